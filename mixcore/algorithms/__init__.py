@@ -1,0 +1,1 @@
+"""Aggregation rules, one file a family. Arrays only."""

@@ -1,0 +1,163 @@
+"""The aggregating algorithm, with any entropy, and its adaptive form (Mhammedi and Williamson)."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mixcore.algorithms.exponential import learn_weights
+from mixcore.algorithms.weighted import (
+    Prior,
+    Weighted,
+    as_numbers,
+    chosen_rate,
+    empty_states,
+    prior_weights,
+    safe_rate,
+)
+from mixcore.arrays import Floats, Ints
+from mixcore.errors import require, require_between
+from mixcore.game.entropies import Entropy, Shannon, as_entropy
+from mixcore.game.game import Game
+from mixcore.game.losses import MIXABILITY
+from mixcore.game.mixability import entropy_ratio
+from mixcore.game.run import Run
+from mixcore.game.steps import Board
+from mixcore.jit import over_rows
+
+lazy import mixcore.algorithms.mirror as mirror
+
+
+class States(NamedTuple):
+    log_weights: Floats
+    corrections: Floats  # (T, K), or no rows
+    slopes: Floats | None = None  # φ′ of the weights, for entropies other than Shannon's
+
+
+@dataclass(frozen=True)
+class AA(Weighted):
+    """Vovk's Aggregating Algorithm. Regret to each expert is at most ln(1/prior)/η.
+
+    It mixes exp(−η × loss) for every outcome and forecasts the substitution of that mix.
+    By default η is the largest safe rate.
+    """
+
+    _: KW_ONLY
+    eta: float | None = None
+    prior: Prior = "equal"
+
+    def regulariser(self) -> Entropy:
+        return Shannon()
+
+    def correction(self, game: Game) -> tuple[float, Floats]:
+        """α, and the vectors that it adds to."""
+        return 0.0, np.empty((0, game.experts))
+
+    def largest_safe_rate(self, game: Game) -> float:
+        entropy = self.regulariser()
+        ratio = entropy.known_ratio() or entropy_ratio(entropy, game.experts)
+        require(
+            ratio > 0,
+            "this entropy cannot mix any loss: somewhere on the simplex it is far less curved than "
+            "Shannon's entropy S, so ηΦ − S is convex for no rate η",
+        )
+        return MIXABILITY[game.loss] * ratio
+
+    def rate(self, game: Game) -> float:
+        return chosen_rate(self.eta, self.largest_safe_rate(game))
+
+    def board(self, game: Game) -> Board:
+        return game.board(self.rate(game))
+
+    def log_weights(self, states: Any) -> Floats:
+        return np.asarray(states.log_weights)
+
+    def learn(self, game: Game) -> States:
+        entropy, rate, prior = self.regulariser(), self.rate(game), prior_weights(self.prior, game)
+        alpha, corrections = self.correction(game)
+        states = empty_states(game)
+        if entropy == Shannon():
+            learn_weights(self.board(game), np.log(prior), rate, False, alpha, corrections, states)
+            return States(states, corrections)
+        slopes = empty_states(game)
+        states[0], slopes[0] = prior, entropy.slope(prior)
+        learn, solver = mirror.solver(mirror.learn_slopes, entropy, rate, game.experts)
+        learn(solver, self.board(game), alpha, corrections, slopes, states)
+        with np.errstate(divide="ignore"):
+            return States(np.log(states, out=states), corrections, slopes)
+
+    def generalised_prediction(self, game: Game, slopes: Floats, known: Ints) -> Floats:
+        """(T, N): Mix of the experts' losses under each outcome, from the slopes φ′ of their weights."""
+        predict, solver = mirror.solver(mirror.predict, self.regulariser(), self.rate(game), game.experts)
+        board, out = self.board(game), np.empty((len(known), game.advice.shape[2]))
+        over_rows(lambda start, stop: predict(solver, board, slopes, known, out, start, stop), len(known))
+        return out
+
+    def issue(self, game: Game, states: Any, known: Ints) -> Floats:
+        if states.slopes is None:
+            return super().issue(game, states, known)
+        forecasts = self.generalised_prediction(game, states.slopes, known)
+        mirror.substitute_rows(forecasts, game.loss == "brier")
+        return forecasts
+
+    def bound(self, run: Run) -> Floats:
+        game, v = run.game, run.states.corrections
+        rate, prior = safe_rate(self.eta, self.largest_safe_rate(game)), prior_weights(self.prior, game)
+        bound = (
+            np.array([self.regulariser().divergence(expert, prior) for expert in np.eye(game.experts)]) / rate
+        )
+        if not len(v):
+            return bound
+        # Theorem 19: each update but the last adds v − ⟨v, q⟩, with q the weights after it.
+        gaps = v - np.einsum("tk,tk->t", v, _posteriors(run.states.log_weights[1:]))[:, None]
+        total = np.cumsum(gaps, axis=0)
+        total -= gaps
+        total += bound
+        return np.asarray(total)
+
+
+@dataclass(frozen=True)
+class GAA(AA):
+    """The Generalised Aggregating Algorithm: AA with another entropy. `a` is Tsallis' exponent."""
+
+    entropy: Entropy | str = "tsallis"
+    a: float | None = None
+
+    def regulariser(self) -> Entropy:
+        return as_entropy(self.entropy, self.a)
+
+    def mixture_bound(self, run: Run, mixture: Floats) -> float:
+        """The match-by-match bound on final regret to a fixed mixture of the experts' losses."""
+        game, entropy = run.game, self.regulariser()
+        start, end = prior_weights(self.prior, game), _posteriors(run.states.log_weights[-1:])[0]
+        progress = entropy.divergence(mixture, start) - entropy.divergence(mixture, end)
+        return progress / safe_rate(self.eta, self.largest_safe_rate(game))
+
+
+@dataclass(frozen=True)
+class AGAA(AA):
+    """The Adaptive GAA: each update also charges v = −α × the expert's mean loss so far.
+
+    `corrections`, one row a round and one column an expert, replaces that v with your own.
+    """
+
+    alpha: float = 0.125
+    entropy: Entropy | str = "shannon"
+    a: float | None = None
+    corrections: tuple[tuple[float, ...], ...] | None = None
+
+    def regulariser(self) -> Entropy:
+        return as_entropy(self.entropy, self.a)
+
+    def correction(self, game: Game) -> tuple[float, Floats]:
+        if self.corrections is not None:
+            return 0.0, as_numbers("corrections", self.corrections, game.present.shape) * game.played[:, None]
+        require_between("alpha", self.alpha, -100, 100)
+        return float(self.alpha), np.zeros(game.present.shape)
+
+
+def _posteriors(log_weights: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        weights = np.exp(log_weights - log_weights.max(axis=1, keepdims=True))
+    weights /= np.einsum("tk->t", weights)[:, None]
+    return np.asarray(weights)

@@ -1,0 +1,1 @@
+"""Statistics on forecasts and results: intervals, oracles, calibration, drift and betting."""

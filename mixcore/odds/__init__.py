@@ -1,0 +1,1 @@
+"""From bytes to `Matches`: containers, tables, headers, cells, joins and margins."""

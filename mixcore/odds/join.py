@@ -1,0 +1,153 @@
+"""Which rows, of one file or of several, are the same match."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mixcore.arrays import Bools, Ints
+from mixcore.odds.dates import MISSING
+from mixcore.odds.leagues import DIVISIONS
+from mixcore.odds.teams import alike_pairs
+
+_OPAQUE_ID = 16  # an id this long is no row number, so it cannot agree by chance
+_LONGEST_POSTPONEMENT = 60  # days over which a shorter id still joins the same two teams
+_DIVISION_NAMES = [division.name for division in DIVISIONS.values()]
+
+
+class Joined(NamedTuple):
+    match: Ints  # a number for each row
+    loosely: list[tuple[int, int]]  # pairs of rows whose teams or dates differ
+
+
+def join(rows: pd.DataFrame, football_data: Bools) -> Joined:
+    """`rows` has file, day, id, outcome, goals, and categorical competition, home and away.
+
+    Rows that agree in all of day, competition and teams are one match. Two such groups from different
+    files are then joined by id, or by teams and a date at most a day apart where only one group fits.
+    """
+    keys = rows[["day", "competition", "home", "away"]].assign(id=rows["id"].where(rows["day"] == MISSING))
+    exact = keys.groupby(list(keys), sort=False, dropna=False).ngroup().to_numpy(np.int64)
+    settled = football_data.all() and (rows["outcome"] >= 0).all()
+    if settled or (len(football_data) == 1 and (rows["id"].cat.categories.str.len() < _OPAQUE_ID).all()):
+        return Joined(exact, [])
+    table = pd.DataFrame(
+        {name: rows[name].cat.codes for name in ("competition", "home", "away", "id")}
+        | {name: rows[name] for name in ("file", "day", "outcome", "home_goals", "away_goals")}
+        | {"group": exact, "row": np.arange(len(rows)), "standard": football_data[rows["file"]]}
+    )
+    table = table.sort_values("outcome", kind="stable").drop_duplicates(["group", "file"], keep="last")
+    names = _alike_names(rows, table, football_data)
+    links = pd.concat([_by_id(rows, table, names), _by_teams(rows, table, names)], ignore_index=True)
+    leader = np.arange(exact.max() + 1)
+    loosely = list(_unite(links.sort_values("rank", kind="stable"), table, leader))
+    while not np.array_equal(leader, leader[leader]):
+        leader = leader[leader]
+    return Joined(np.unique(leader, return_inverse=True)[1][exact], loosely)
+
+
+def _alike_names(rows: pd.DataFrame, table: pd.DataFrame, football_data: Bools) -> pd.DataFrame:
+    """Pairs (team, other) that may be one team, each team with itself included."""
+    teams = rows["home"].cat.categories
+    pairs = [(team, team) for team in range(len(teams))]
+    if len(football_data) > 1 and not football_data.all():
+        # One source spells a team one way, so two names within it are two teams.
+        source = np.where(table["standard"], -1, table["file"])
+        seen = pd.DataFrame({"team": np.append(table["home"], table["away"]), "source": np.tile(source, 2)})
+        sources = seen.drop_duplicates().groupby("team")["source"].agg(frozenset).to_dict()
+        for one, other in alike_pairs(teams.tolist()):
+            if sources[one].isdisjoint(sources[other]):
+                pairs += [(one, other), (other, one)]
+    return pd.DataFrame(pairs, columns=["team", "other"])
+
+
+def _are_alike(one: pd.Series, other: pd.Series, names: pd.DataFrame) -> Bools:
+    code = one.to_numpy(np.int64) << 32 | other.to_numpy(np.int64)
+    return np.isin(code, names["team"].to_numpy(np.int64) << 32 | names["other"].to_numpy(np.int64))
+
+
+def _by_id(rows: pd.DataFrame, table: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    lengths = rows["id"].cat.categories.str.len().to_numpy()
+    known = table[lengths[table["id"]] > 0]
+    # An id that many matches share identifies none of them, and pairing them all would cost its square.
+    known = known[known.groupby("id")["group"].transform("size") <= 20]
+    pairs = known.merge(known, on="id", suffixes=("", "_b")).query("group != group_b")
+    home, away = (_are_alike(pairs[side], pairs[f"{side}_b"], names) for side in ("home", "away"))
+    reversed_ = _are_alike(pairs["home"], pairs["away_b"], names) & ~home
+    id_only = (pairs["day"] == MISSING) | (pairs["day_b"] == MISSING)
+    apart = (pairs["day"].where(~id_only, 0) - pairs["day_b"].where(~id_only, 0)).abs()
+    opaque, elsewhere = lengths[pairs["id"]] >= _OPAQUE_ID, pairs["file"] != pairs["file_b"]
+    borne_out = id_only | (home & away & (apart <= _LONGEST_POSTPONEMENT)) | ((home | away) & (apart == 0))
+    rescheduled = opaque & home & away
+    pairs = pairs.assign(rank=np.where(rescheduled, -1, 0))
+    return pairs[rescheduled | (elsewhere & (opaque | borne_out) & (id_only | ~reversed_))]
+
+
+def _by_teams(rows: pd.DataFrame, table: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    dated = table[table["day"] != MISSING]
+    # Two played football-data rows are the same match only if they agree exactly.
+    seekers = dated[~dated["standard"] | (dated["outcome"] < 0)].merge(names, left_on="home", right_on="team")
+    others = dated.add_suffix("_b")
+    pairs = pd.concat(
+        seekers.assign(sought=seekers["day"] + shift, rank=1 + abs(shift)).merge(
+            others, left_on=["other", "sought"], right_on=["home_b", "day_b"]
+        )
+        for shift in (0, -1, 1)
+    ).reset_index(drop=True)
+    pairs = pairs[(pairs["group"] != pairs["group_b"]) & (pairs["file"] != pairs["file_b"])]
+    pairs = pairs[_are_alike(pairs["away"], pairs["away_b"], names)]
+    named = rows["competition"].cat.categories.isin(_DIVISION_NAMES)
+    both_named = (named[pairs["competition"]] | pairs["standard"]) & (
+        named[pairs["competition_b"]] | pairs["standard_b"]
+    )
+    other_league = both_named & (pairs["competition"] != pairs["competition_b"])
+    other_result = (
+        (pairs["outcome"] >= 0) & (pairs["outcome_b"] >= 0) & (pairs["outcome"] != pairs["outcome_b"])
+    )
+    other_result |= (pairs["home_goals"] - pairs["home_goals_b"]).abs() + (
+        pairs["away_goals"] - pairs["away_goals_b"]
+    ).abs() > 0
+    return pairs[~other_league & ~(other_result & _differ(pairs))]
+
+
+def _differ(pairs: pd.DataFrame) -> pd.Series:
+    return (
+        (pairs["day"] != pairs["day_b"])
+        | (pairs["home"] != pairs["home_b"])
+        | (pairs["away"] != pairs["away_b"])
+    )
+
+
+def _unite(links: pd.DataFrame, table: pd.DataFrame, leader: Ints) -> Iterator[tuple[int, int]]:
+    """Join linked groups, surest links first, never two that one file lists as different matches."""
+    if links.empty:
+        return
+    # Rank −1 is one event that moved, which a file of snapshots lists under both its dates.
+    unsure = links["rank"] >= 0
+    for mine, theirs in (("group", "file_b"), ("group_b", "file")):
+        best = links.groupby([mine, theirs])["rank"].transform("min")
+        rivals = (
+            links[links["rank"] == best]
+            .groupby([mine, theirs])["group_b" if mine == "group" else "group"]
+            .transform("nunique")
+        )
+        unsure_here = unsure & ~(rivals.reindex(links.index) == 1)
+        links = links.assign(**{f"unsure_{mine}": unsure_here})
+    links = links[~links["unsure_group"] & ~links["unsure_group_b"]]
+    files: dict[int, set[int]] = {}
+    involved = table[table["group"].isin(links["group"]) | table["group"].isin(links["group_b"])]
+    for group, file in zip(involved["group"].tolist(), involved["file"].tolist(), strict=True):
+        files.setdefault(group, set()).add(file)
+    loose = _differ(links) & (links["day"] != MISSING) & (links["day_b"] != MISSING)
+    columns = (links[name].tolist() for name in ("group", "group_b", "rank", "row", "row_b"))
+    for one, other, rank, row, other_row, is_loose in zip(*columns, loose.tolist(), strict=True):
+        while leader[one] != one:
+            one = leader[one]
+        while leader[other] != other:
+            other = leader[other]
+        if one != other and (rank < 0 or files[one].isdisjoint(files[other])):
+            leader[other] = one
+            files[one] |= files[other]
+            if is_loose:
+                yield row, other_row

@@ -1,0 +1,66 @@
+"""The one value that passes from reading to everything else."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from mixcore.arrays import Bools, Floats, Ints
+from mixcore.odds.bookmakers import Expert
+from mixcore.odds.notices import Notice
+
+type PriceSet = Literal["early", "closing"]
+
+RESULTS = ("H", "D", "A")
+OUTCOMES = ("home", "draw", "away")
+SIMULATED = "Simulated"  # how the name of every simulated league begins
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matches:
+    """Matches in order of (date, league, home, away), with every usable quote.
+
+    `frame` has date, kickoff, league (as given), competition (its full name), season, home, away,
+    home_goals, away_goals, outcome (0, 1, 2, or −1 if not played) and has_closing (a source told closing
+    prices from early ones). Prices are decimal, NaN where absent; a model's are 1/probability.
+    """
+
+    frame: pd.DataFrame
+    experts: tuple[Expert, ...]
+    early: Floats  # (match, expert, outcome)
+    closing: Floats
+    early_market: Floats  # (match, best and average, outcome)
+    closing_market: Floats
+    notices: tuple[Notice, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __repr__(self) -> str:
+        return f"<Matches: {len(self):,} matches, {len(self.experts)} experts, {len(self.notices)} notices>"
+
+    @cached_property
+    def outcomes(self) -> Ints:
+        return self.frame["outcome"].to_numpy(np.int64)
+
+    @cached_property
+    def is_model(self) -> Bools:
+        return np.array([expert.kind == "model" for expert in self.experts], dtype=bool)
+
+    @cached_property
+    def quoted(self) -> dict[PriceSet, Bools]:
+        """(match, expert) for each set of prices."""
+        return {"early": ~np.isnan(self.early[..., 0]), "closing": ~np.isnan(self.closing[..., 0])}
+
+    @cached_property
+    def simulated(self) -> bool:
+        return any(name.startswith(SIMULATED) for name in self.frame["competition"].cat.categories)
+
+    @cached_property
+    def upcoming(self) -> Bools:
+        """Unplayed, and not overtaken by a later result in the same competition."""
+        dates = self.frame["date"]
+        latest = dates.where(self.outcomes >= 0).groupby(self.frame["competition"]).transform("max")
+        return np.asarray((self.outcomes < 0) & ~(dates < latest))
