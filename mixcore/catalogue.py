@@ -11,12 +11,27 @@ from mixcore.algorithms.gradient import BOA, MLpol
 from mixcore.algorithms.meta import MetaAA
 from mixcore.algorithms.mixtures import EWOO
 from mixcore.algorithms.tracking import MPP, FixedShare, MarkovHedge, VariableShare
+from mixcore.bandits.algorithms import (
+    KLUCB,
+    UCB,
+    Exp3,
+    Exp3IX,
+    Exp3P,
+    Exp4,
+    MetaExp4,
+    PhiExp3,
+    PhiExp4,
+    Thompson,
+    TsallisINF,
+)
+from mixcore.bandits.game import Bandit
+from mixcore.blend.blend import Blend
 from mixcore.errors import require, require_choice
 from mixcore.game.algorithm import Algorithm
 
 
 class Entry(NamedTuple):
-    build: type[Algorithm]
+    build: type[Any]
     label: str
     purpose: str
     description: str
@@ -53,9 +68,29 @@ CATALOGUE = {
     "ewoo": Entry(EWOO, "EWOO", MIXING, "For when a fixed mixture of bookmakers beats each alone."),
     "mlpol": Entry(MLpol, "MLpol", MIXING, "Finds a good mixture fast, with nothing to tune."),
     "boa": Entry(BOA, "BOA", MIXING, "Like MLpol, with smoother weights."),
+    "blend": Entry(Blend, "Blend", OTHER, "Corrects what all bookmakers get wrong. Best on years of data."),
     "kt": Entry(KT, "KT", OTHER, "Counts past results and ignores the odds: shows what the odds are worth."),
 }
 DEFAULTS = ("aa", "agaa", "meta-aa", "mean")
+
+HOSTILE, ADVISED, STEADY = "Any losses", "With advice or contexts", "Steady losses"
+BANDITS = {
+    "exp3": Entry(Exp3, "Exp3", HOSTILE, "Good on average against any losses, with a heavy tail."),
+    "exp3-p": Entry(Exp3P, "Exp3.P", HOSTILE, "Explores more, for a bound that holds with high probability."),
+    "exp3-ix": Entry(Exp3IX, "Exp3-IX", HOSTILE, "The same kind of bound without forced exploration."),
+    "tsallis-inf": Entry(
+        TsallisINF, "Tsallis-INF", HOSTILE, "Near the best on both steady and hostile losses."
+    ),
+    "exp4": Entry(Exp4, "Exp4", ADVISED, "Competes with the best expert instead of the best arm."),
+    "phi-exp3": Entry(PhiExp3, "Φ-Exp3", ADVISED, "For when the best arm depends on a context."),
+    "phi-exp4": Entry(PhiExp4, "Φ-Exp4", ADVISED, "For when the best expert depends on a context."),
+    "meta-exp4": Entry(MetaExp4, "meta-Exp4", ADVISED, "For when you do not know which context matters."),
+    "ucb": Entry(UCB, "UCB", STEADY, "Optimism about little-tried arms. It can be exploited."),
+    "kl-ucb": Entry(KLUCB, "KL-UCB", STEADY, "UCB with tighter confidence limits."),
+    "thompson": Entry(
+        Thompson, "Thompson", STEADY, "Pulls each arm as often as it is likely to be the best."
+    ),
+}
 
 type Spec = str | Algorithm
 
@@ -68,20 +103,28 @@ def build(spec: Spec) -> Algorithm:
     """
     if isinstance(spec, Algorithm):
         return spec
+    return _from_text(spec, CATALOGUE)  # type: ignore[no-any-return]
+
+
+def build_bandit(spec: str) -> Bandit:
+    return _from_text(spec, BANDITS)  # type: ignore[no-any-return]
+
+
+def _from_text(spec: str, catalogue: dict[str, Entry]) -> Any:
     name, _, rest = str(spec).strip().partition(":")
-    require_choice("algorithm", name := name.lower(), CATALOGUE)
-    entry, given = CATALOGUE[name], {}
+    require_choice("algorithm", name := name.lower(), catalogue)
+    entry, given = catalogue[name], {}
     for setting in _split(rest):
         key, equals, value = (part.strip() for part in setting.partition("="))
         require(
             equals and key in entry.parameters,
             f"{name} takes {', '.join(f'{key}=…' for key in entry.parameters) or 'no parameters'}, not {setting!r}",
         )
-        given[key] = (
-            list(map(build, _split(value.removeprefix("[").removesuffix("]"))))
-            if key == "algorithms"
-            else _value(value)
-        )
+        if key in ("algorithms", "inputs", "contexts"):
+            items = [item.strip() for item in _split(value.removeprefix("[").removesuffix("]"))]
+            given[key] = tuple(map(build, items) if key == "algorithms" else items)
+        else:
+            given[key] = _value(value)
     return entry.build(**given)
 
 
@@ -101,7 +144,7 @@ def name_of(spec: Spec) -> str:
 
 def label_of(spec: Spec) -> str:
     name, _, settings = name_of(spec).partition(":")
-    label = CATALOGUE[name.lower()].label if name.lower() in CATALOGUE else name
+    label = entry.label if (entry := (CATALOGUE | BANDITS).get(name.lower())) else name
     return f"{label} ({settings})" if settings else label
 
 

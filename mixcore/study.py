@@ -10,9 +10,9 @@ from typing import Any, Concatenate, Literal
 import numpy as np
 import pandas as pd
 
-from mixcore.arrays import Floats
-from mixcore.catalogue import Spec, build
-from mixcore.errors import require, require_choice
+from mixcore.arrays import Floats, Ints
+from mixcore.catalogue import CATALOGUE, Spec, build, label_of
+from mixcore.errors import MixcoreError, require, require_choice
 from mixcore.game.game import Game
 from mixcore.game.losses import LOSSES, Loss
 from mixcore.game.run import Run, play
@@ -77,6 +77,10 @@ class Study:
         other._panels, other.answers = self._panels, self.answers
         return other
 
+    def aside(self, **changes: Any) -> Study:
+        """The same for a passing question, whose arrays should not push this study's out of memory."""
+        return Study(self.matches, self.settings, **changes)
+
     @cached_property
     def _bench(self) -> tuple[Panel, Recent, Recent]:
         selection = self.settings.selection
@@ -91,7 +95,9 @@ class Study:
     @property
     def game(self) -> Game:
         (panel, games, _), loss, by_day = self._bench, self.settings.loss, self.settings.reveal == "day"
-        require(self.matches.experts, "there are no usable odds or probabilities in these files")
+        if not self.matches.experts:
+            causes = "".join(f". {notice}" for notice in self.matches.notices[:1])
+            raise MixcoreError(f"there are no usable odds or probabilities to forecast from{causes}")
         require(len(panel.rows), "no match has a usable quote with these settings")
         days = panel.days if by_day else None
         return games.get(
@@ -102,23 +108,32 @@ class Study:
         built, game = build(algorithm), self.game
         return self._bench[2].get((built, game), lambda: play(built, game))
 
+    def place_of(self, forecaster: Spec) -> int | None:
+        """An expert's column, by its name or label. An algorithm's name always means the algorithm."""
+        if not isinstance(forecaster, str) or forecaster in CATALOGUE:
+            return None
+        spellings = ((expert.name.casefold(), expert.label.casefold()) for expert in self.panel.experts)
+        return next((place for place, names in enumerate(spellings) if forecaster.casefold() in names), None)
+
+    def label_of(self, forecaster: Spec) -> str:
+        place = self.place_of(forecaster)
+        return label_of(forecaster) if place is None else self.panel.experts[place].label
+
     def forecasts(self, forecaster: Spec) -> Floats:
         """(T, 3) from an algorithm, or from an expert by its name or label; NaN where that is absent."""
-        for place, expert in enumerate(self.panel.experts):
-            if forecaster in (expert.name, expert.label):
-                return self.panel.forecasts[:, place]
-        return self.run(forecaster).forecasts
+        place = self.place_of(forecaster)
+        return self.run(forecaster).forecasts if place is None else self.panel.forecasts[:, place]
 
-    def predictions(self, algorithm: Spec = "meta-aa") -> pd.DataFrame:
+    def predictions(self, algorithm: Spec = "meta-aa", rows: Ints | slice = slice(None)) -> pd.DataFrame:
         """One row for each match with a usable quote: its probabilities, fair odds and result."""
-        frame, p = self.panel.frame, self.run(algorithm).forecasts
+        frame, p = self.panel.frame.iloc[rows], self.run(algorithm).forecasts[rows]
         with np.errstate(divide="ignore"):
             return frame[["date", "league", "home", "away"]].assign(
-                result=pd.Categorical.from_codes(self.panel.outcomes + 1, pd.Index(["", *RESULTS])),
+                result=pd.Categorical.from_codes(self.panel.outcomes[rows] + 1, pd.Index(["", *RESULTS])),
                 **{f"p_{name}": p[:, x] for x, name in enumerate(OUTCOMES)},
                 **{f"fair_{name}": 1 / p[:, x] for x, name in enumerate(OUTCOMES)},
                 prices=pd.Categorical.from_codes(
-                    self.panel.at_close.astype(int), pd.Index(["early", "closing"])
+                    self.panel.at_close[rows].astype(int), pd.Index(["early", "closing"])
                 ),
             )
 

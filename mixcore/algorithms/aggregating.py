@@ -24,7 +24,6 @@ from mixcore.game.mixability import entropy_ratio
 from mixcore.game.run import Run
 from mixcore.game.steps import Board
 from mixcore.jit import over_rows
-
 lazy import mixcore.algorithms.mirror as mirror
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,16 @@ class Layers(NamedTuple):
 
 
 @dataclass(frozen=True)
-class MetaAA(Algorithm):
+class Stacked(Algorithm):
+    """An algorithm whose states hold, as `top`, a run of AA over forecasts that were already issued."""
+
+    def issue(self, game: Game, states: Any, known: Ints) -> Floats:
+        top: Run = states.top
+        return top.forecasts if known is game.known else top.algorithm.issue(top.game, top.states, known)
+
+
+@dataclass(frozen=True)
+class MetaAA(Stacked):
     """AA over whole runs. Its total loss is within ln(number of algorithms) of the best one's."""
 
     competes_with: ClassVar = "rival"
@@ -39,10 +48,6 @@ class MetaAA(Algorithm):
     def learn(self, game: Game) -> Layers:
         members = [play(member, game) for member in self.algorithms]
         return Layers(members, aggregate([member.forecasts for member in members], game))
-
-    def issue(self, game: Game, states: Layers, known: Ints) -> Floats:
-        top = states.top
-        return top.forecasts if known is game.known else top.algorithm.issue(top.game, top.states, known)
 
     def weights(self, game: Game, states: Layers, known: Ints) -> Floats:
         shares = states.top.algorithm.weights(states.top.game, states.top.states, known)

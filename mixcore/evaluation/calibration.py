@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-
-from mixcore.arrays import Bools, Floats
-
 lazy from scipy.optimize import isotonic_regression
 lazy from scipy.special import betaincinv
+
+from mixcore.arrays import Bools, Floats
 
 
 class Split(NamedTuple):

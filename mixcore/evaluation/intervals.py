@@ -4,10 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from mixcore.arrays import Floats, Ints
-
-lazy from scipy.special import stdtrit
 
 # z(97.5%) + z(80%): how many standard errors an effect needs to be found four times in five.
 _DETECTABLE = 1.959964 + 0.841621

@@ -5,14 +5,13 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from mixcore.arrays import Floats, Ints
 from mixcore.errors import require, require_whole
 from mixcore.game.losses import score
 from mixcore.game.run import Run
 from mixcore.jit import kernel
-
-lazy from scipy.optimize import minimize
 
 _EXHAUSTIVE_STEPS = 3e8
 _TRACEBACK_BYTES = 2e9

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import brentq
 
 from mixcore.arrays import Floats
 from mixcore.errors import require, require_between, require_choice
 from mixcore.game.steps import FLOOR, LOG_FLOOR
-
-lazy from scipy.optimize import brentq
 
 
 class Entropy(ABC):

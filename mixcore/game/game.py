@@ -28,8 +28,8 @@ class Context:
 
     league: Ints
     teams: Ints  # (T, 2): home and away
-    prices: Floats  # (T, K, N): the bookmakers' prices behind the advice
-    market: Floats  # (T, 2, N): the market's best and average prices
+    day: Ints
+    market: Floats  # (T, 3, N): forecasts from the market's best and average prices, and the experts' best
     goal_difference: Floats  # known only after the match, like the next
     closing: Floats  # (T, N): the consensus of closing prices, where the advice is early
 

@@ -8,12 +8,11 @@ from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
+lazy from dateutil import parser
 
 from mixcore.arrays import Ints
 from mixcore.errors import MixcoreError
 from mixcore.odds.values import bare
-
-lazy from dateutil import parser
 
 type DateOrder = Literal["day-first", "month-first"]
 

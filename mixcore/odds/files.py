@@ -22,6 +22,11 @@ class File(NamedTuple):
     name: str
     data: bytes
 
+    def open(self) -> IO[bytes]:
+        buffer = io.BytesIO(self.data)
+        buffer.name = self.name
+        return buffer
+
 
 def expand(sources: Iterable[Source | Iterable[Source]]) -> Iterator[Path | IO[Any]]:
     """Each file once, with folders opened out in order of name."""

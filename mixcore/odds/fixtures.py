@@ -38,9 +38,11 @@ class Fixtures(NamedTuple):
     away_goals: Floats
 
 
-def read_fixtures(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) -> tuple[Cells, Fixtures]:
-    """The rows that are matches, and their fixtures."""
-    roles = layout.roles
+def read_fixtures(
+    cells: Cells, layout: Layout, order: DateOrder | None, log: Log
+) -> tuple[Cells, Fixtures, int]:
+    """The rows that are matches, their fixtures, and how many filled rows are not."""
+    roles, skipped = layout.roles, 0
     home, away = _teams(cells, roles)
     if "home" in roles or "fixture" in roles:
         seconds = _moments(cells, layout, order, log)
@@ -48,7 +50,7 @@ def read_fixtures(cells: Cells, layout: Layout, order: DateOrder | None, log: Lo
     else:
         seconds, sound = np.full(len(cells), MISSING), cells.parse(roles["id"], values.name, object) != ""
     if not sound.all():
-        _account_for(cells.select(~sound), layout, seconds[~sound], int(sound.sum()), log)
+        skipped = _account_for(cells.select(~sound), layout, seconds[~sound], int(sound.sum()), log)
         cells, home, away, seconds = cells.select(sound), home[sound], away[sound], seconds[sound]
     require(len(cells), "the file has no matches")
     day = np.where(seconds == MISSING, MISSING, seconds // DAY)
@@ -60,7 +62,7 @@ def read_fixtures(cells: Cells, layout: Layout, order: DateOrder | None, log: Lo
     season = cells.parse(roles.get("season"), values.season, object)
     outcome, home_goals, away_goals = _results(cells, layout, home, away, log)
     kickoff[seconds == MISSING] = MISSING
-    return cells, Fixtures(
+    fixtures = Fixtures(
         cells.lines,
         day,
         kickoff,
@@ -74,6 +76,7 @@ def read_fixtures(cells: Cells, layout: Layout, order: DateOrder | None, log: Lo
         home_goals,
         away_goals,
     )
+    return cells, fixtures, skipped
 
 
 def side_named(cells: Cells, column: int, home: Texts, away: Texts) -> Ints:
@@ -123,7 +126,7 @@ def _moments(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) ->
     return column.seconds[places]
 
 
-def _account_for(cells: Cells, layout: Layout, seconds: Ints, kept: int, log: Log) -> None:
+def _account_for(cells: Cells, layout: Layout, seconds: Ints, kept: int, log: Log) -> int:
     """Explain the rows that are no matches, or refuse the file if they show that it was misread."""
     columns = layout.columns
     keys = cells.parse(columns, squash, object)
@@ -148,6 +151,7 @@ def _account_for(cells: Cells, layout: Layout, seconds: Ints, kept: int, log: Lo
         skipped &= ~undated
     require(kept or not skipped.any(), "the file has no matches: no row names two different teams")
     log.count(cells.lines[skipped], "row", "skipped for want of two different teams")
+    return int((filled & ~again).sum())
 
 
 def _results(cells: Cells, layout: Layout, home: Texts, away: Texts, log: Log) -> tuple[Ints, Floats, Floats]:

@@ -97,21 +97,24 @@ def find_layout(top: list[list[str]], choices: Choices) -> tuple[int, Layout]:
     if {"winner", "loser"} <= keys and (layout.missing or sides & {"winner", "loser"}):
         raise MixcoreError(f"this is a two-outcome sport such as tennis, and {WINNER_FIRST}")
     if layout.missing:
-        raise unknown_columns(layout, layout.missing, top[place + 1 :])
+        raise UnknownColumns(
+            f"the columns were not recognised. Missing: {', '.join(layout.missing)}. Found: {shown(layout.header)}. "
+            f"Map them on the Data page, with --map {layout.missing[0]}=COLUMN, or with columns= in read_odds",
+            list(layout.header),
+            first_rows(layout, top[place + 1 :]),
+        )
     require(layout.triples or layout.per_outcome or layout.remarks or not looks_two_way(header), TWO_WAY)
     limits.within(len({triple.name for triple in layout.triples} - {""}), limits.EXPERTS, "experts")
     return place + 1, layout
 
 
-def unknown_columns(layout: Layout, missing: list[str], rows: list[list[str]]) -> UnknownColumns:
-    names = [name for name in layout.header if name]
-    found = ", ".join(name[:40] for name in names[:40]) + ", …" * (len(names) > 40)
-    return UnknownColumns(
-        f"the columns were not recognised. Missing: {', '.join(missing)}. Found: {found or 'none'}. "
-        f"Map them on the Data page, with --map {missing[0]}=COLUMN, or with columns= in read_odds",
-        list(layout.header),
-        [(row + [""] * len(layout.header))[: len(layout.header)] for row in rows[:8]],
-    )
+def first_rows(layout: Layout, rows: list[list[str]]) -> list[list[str]]:
+    return [(row + [""] * len(layout.header))[: len(layout.header)] for row in rows[:5]]
+
+
+def shown(names: Sequence[str]) -> str:
+    named = [name[:40] for name in names if name]
+    return ", ".join(named[:40]) + ", …" * (len(named) > 40) or "none"
 
 
 @lru_cache(maxsize=256)

@@ -33,7 +33,8 @@ class Matches:
     closing: Floats
     early_market: Floats  # (match, best and average, outcome)
     closing_market: Floats
-    notices: tuple[Notice, ...] = ()
+    offered: tuple[int, ...]  # the rows of each expert in the files, usable or not
+    notices: tuple[Notice, ...]
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -209,12 +209,16 @@ def _with_prices(frame: pd.DataFrame, rows: pd.DataFrame, tables: Sequence[Table
             "row",
             "with conflicting prices, replaced by a played match's or a later row's",
         )
+    offered = tuple(
+        sum(len(q.rows) + q.unusable + tables[file].skipped for file, q in sources[key]) for key in experts
+    )
     notices = tuple(notice for table in tables for notice in table.log.notices)
     return Matches(
         frame.assign(has_closing=has_closing),
         tuple(experts.values()),
         *prices.values(),
         *market.values(),
+        offered,
         notices,
     )  # type: ignore[call-arg,arg-type]
 

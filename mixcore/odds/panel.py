@@ -133,17 +133,19 @@ class Panel:
         market = np.where(
             self.at_close[:, None, None], matches.closing_market[self.rows], matches.early_market[self.rows]
         )
+        prices, best = self.prices(), np.full((len(self.rows), 3), np.nan)
+        for column in np.flatnonzero(~self.is_model):
+            np.fmax(best, prices[:, column], out=best)
         return Context(
             league=frame["competition"].cat.codes.to_numpy(np.int64),
             teams=np.column_stack([frame[side].cat.codes.to_numpy(np.int64) for side in ("home", "away")]),
-            prices=np.where(self.is_model[:, None], np.nan, self.prices())
-            if self.is_model.any()
-            else self.prices(),
-            market=market,
+            day=self.days,
+            market=remove_margin(np.concatenate([market, best[:, None]], axis=1)),
             goal_difference=(frame["home_goals"] - frame["away_goals"]).to_numpy(),
             closing=self.closing_consensus,
         )
 
+    @cached_property
     def margins(self) -> Floats:
         return np.where(self.is_model, np.nan, book(self.prices()) - 1)
 

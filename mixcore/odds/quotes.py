@@ -34,6 +34,7 @@ class Quotes(NamedTuple):
     rows: Ints
     prices: Floats
     stamps: Ints | None = None  # when each was taken; a later one outranks an earlier
+    unusable: int = 0
 
 
 def read_quotes(
@@ -83,6 +84,7 @@ def read_quotes(
                     rows,
                     prices[rows],
                     None if stamps is None else stamps[rows],
+                    len(dropped),
                 )
             )
     _report_dropped(bad, log)

@@ -15,14 +15,13 @@ import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+lazy import python_calamine
 
 from mixcore.errors import MixcoreError, require
 from mixcore.odds import limits
 from mixcore.odds.cells import Cells
 from mixcore.odds.files import File
 from mixcore.odds.notices import Log
-
-lazy import python_calamine
 
 TOP_ROWS = 60  # how far down the header may be
 _DELIMITERS = ",;\t|"
@@ -145,8 +144,9 @@ def delimited(name: str, text: str, is_header: Callable[[list[str]], bool]) -> D
     )
     start, tops = text[: 1 << 20], {}
     for delimiter in _DELIMITERS:
-        if is_header(header := next(_rows(start[: 1 << 16], delimiter), [])):
-            return Delimited(name, [header], text, delimiter)
+        rows = _rows(start[: 1 << 16], delimiter)
+        if is_header(header := next(rows, [])):
+            return Delimited(name, [header, *islice(rows, 5)], text, delimiter)
         tops[delimiter] = list(islice(_rows(start, delimiter), TOP_ROWS))
     best = max(tops, key=lambda each: (any(map(is_header, tops[each])), sum(map(len, tops[each]))))
     return Delimited(name, tops[best], text, best)

@@ -1,0 +1,1 @@
+"""The game in which only the chosen arm's loss is seen. Arrays only."""

@@ -1,0 +1,1 @@
+"""Frames as plotly figures, usable from a notebook."""

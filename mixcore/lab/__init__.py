@@ -1,0 +1,1 @@
+"""Simulated games and worked examples for learning and teaching. They need no data."""

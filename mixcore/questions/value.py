@@ -1,0 +1,170 @@
+"""What is this price worth? One staking rule, applied to coming matches and to the past."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mixcore.arrays import Floats, Ints
+from mixcore.catalogue import Spec, label_of
+from mixcore.errors import require, require_between
+from mixcore.evaluation.betting import Offers, best_offers, drawdown, kelly_stakes
+from mixcore.evaluation.intervals import Estimate, clustered
+from mixcore.odds.matches import OUTCOMES
+from mixcore.odds.notices import counted
+from mixcore.odds.panel import find_experts
+from mixcore.questions.wording import percent
+from mixcore.study import Study, remembered
+
+CAVEAT = "Past prices may not have been obtainable: bookmakers limit winners, and a listed price can be gone within minutes."
+
+
+@dataclass(frozen=True)
+class Staking:
+    """Stakes are shares of a fixed bankroll. No `bookmakers` means all; commission applies to exchanges."""
+
+    algorithm: Spec = "meta-aa"
+    bookmakers: tuple[str, ...] = ()
+    commission: float = 0.05
+    kelly: float = 0.25
+    min_edge: float = 0.02
+    bankroll: float = 100.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self,
+            "bookmakers",
+            (self.bookmakers,) if isinstance(self.bookmakers, str) else tuple(self.bookmakers),
+        )
+        require_between("commission", self.commission, 0, 0.5)
+        require_between("kelly", self.kelly, 0.001, 1)
+        require_between("min_edge", self.min_edge, 0, 10)
+        require_between("bankroll", self.bankroll, 0.01, 1e12)
+
+
+class Backtest(NamedTuple):
+    bets: pd.DataFrame
+    days: pd.DataFrame  # cumulative profit and drawdown after each day with a bet
+    yield_: Estimate
+    closing_value: Estimate
+    verdict: str
+
+    @property
+    def figures(self) -> dict[str, float]:
+        return {
+            "bets": len(self.bets),
+            "staked": float(self.bets["stake"].sum()),
+            "profit": float(self.bets["profit"].sum()),
+            **dict(zip(("yield", "yield_low", "yield_high"), self.yield_[:3], strict=True)),
+            "max_drawdown": float(self.days["drawdown"].max()) if len(self.days) else 0.0,
+            **dict(
+                zip(
+                    ("closing_value", "closing_value_low", "closing_value_high"),
+                    self.closing_value[:3],
+                    strict=True,
+                )
+            ),
+        }
+
+
+def _screened(study: Study) -> Study:
+    """A wrong quote is kept out of the forecast too, or it would make everyone else's price look like value."""
+    study.game  # noqa: B018 (raises the reason if there is nothing to forecast)
+    return study.with_settings(screen=True) if study.panel.suspect.any() else study
+
+
+def _stakes(study: Study, rule: Staking, rows: Ints) -> tuple[Floats, Offers, Floats]:
+    panel = study.panel
+    mine = np.isin(panel.columns, find_experts(study.matches.experts, rule.bookmakers)) & ~panel.is_model
+    require(mine.any(), "there is no bookmaker to bet with: a model's probabilities are not prices")
+    forecasts, prices = study.run(rule.algorithm).forecasts[rows], panel.prices(rows)
+    prices[:, ~mine] = np.nan
+    offers = best_offers(
+        forecasts, prices, np.array([rule.commission * (each.kind == "exchange") for each in panel.experts])
+    )
+    return (
+        forecasts,
+        offers,
+        rule.bankroll * kelly_stakes(offers, panel.days[rows], rule.kelly, rule.min_edge),
+    )
+
+
+def _listing(
+    study: Study, rows: Ints, found: tuple[Floats, Offers, Floats], cells: tuple[np.ndarray, ...]
+) -> pd.DataFrame:
+    (forecasts, offers, stakes), labels = found, np.array([expert.label for expert in study.panel.experts])
+    with np.errstate(divide="ignore"):
+        return (
+            study.panel.frame[["date", "league", "home", "away"]]
+            .iloc[rows[cells[0]]]
+            .assign(
+                outcome=np.array(OUTCOMES)[cells[1]],
+                probability=forecasts[cells],
+                fair_odds=1 / forecasts[cells],
+                best_price=offers.price[cells],
+                bookmaker=np.where(np.isnan(offers.price[cells]), "", labels[offers.expert[cells]]),
+                edge=offers.edge[cells],
+                stake=stakes[cells],
+            )
+            .reset_index(drop=True)
+        )
+
+
+@remembered
+def value(study: Study, rule: Staking = Staking()) -> pd.DataFrame:
+    """For each outcome of each coming match: fair odds, the best price, its edge and a stake."""
+    clean = _screened(study)
+    rows = np.flatnonzero(study.matches.upcoming[clean.panel.rows])
+    listing = _listing(clean, rows, _stakes(clean, rule, rows), np.ones((len(rows), 3)).nonzero())
+    return listing.assign(algorithm=label_of(rule.algorithm))
+
+
+@remembered
+def flagged_quotes(study: Study, upcoming: bool = True) -> pd.DataFrame:
+    """Quotes so far from the other bookmakers' that they are not offered as value."""
+    panel = study.panel
+    rows, experts = (panel.suspect & (study.matches.upcoming[panel.rows] == upcoming)[:, None]).nonzero()
+    prices = panel.prices(rows)[np.arange(len(rows)), experts]
+    return (
+        panel.frame[["date", "home", "away"]]
+        .iloc[rows]
+        .assign(
+            bookmaker=[panel.experts[k].label for k in experts],
+            **{f"{name}_price": prices[:, x] for x, name in enumerate(OUTCOMES)},
+        )
+        .reset_index(drop=True)
+    )
+
+
+@remembered
+def backtest(study: Study, rule: Staking = Staking()) -> Backtest:
+    """The same rule on played matches. A day's stakes never depend on its results, whatever `reveal` is."""
+    clean = _screened(study.with_settings(reveal="day"))
+    panel, rows = clean.panel, np.flatnonzero(clean.panel.outcomes >= 0)
+    found = _, offers, stakes = _stakes(clean, rule, rows)
+    cells = stakes.nonzero()
+    at, stake, net = rows[cells[0]], stakes[cells], offers.net[cells]
+    profit = stake * (net * (panel.outcomes[at] == cells[1]) - 1)
+    beats_close = net * panel.closing_consensus[at, cells[1]] - 1
+    bets = _listing(clean, rows, found, cells).assign(profit=profit, closing_value=beats_close)
+    days = bets.groupby("date")[["profit"]].sum().cumsum().reset_index()
+    days["drawdown"] = drawdown(days["profit"].to_numpy())
+    gained = clustered(profit, panel.days[at], stake)
+    return Backtest(
+        bets, days, gained, clustered(beats_close * stake, panel.days[at], stake), _verdict(gained, rule)
+    )
+
+
+def _verdict(gained: Estimate, rule: Staking) -> str:
+    if not gained.matches:
+        return f"With {label_of(rule.algorithm)}'s fair odds, no past price had an edge above {rule.min_edge:.1%}."
+    result = f"With {label_of(rule.algorithm)}'s fair odds, {counted(gained.matches, 'bet')} gave a yield of {percent(gained.value)}"
+    # A handful of bets that all lose, or all win, has a narrow interval that means nothing.
+    if gained.matches < 30 or math.isnan(gained.low):
+        return f"{result}: too few to be told from luck."
+    interval = f"(95% interval {percent(gained.low)} to {percent(gained.high)})"
+    if not gained.measurable:
+        return f"{result} {interval}, which cannot be told from luck."
+    return f"{result} {interval}: a {'profit' if gained.value > 0 else 'loss'} that luck alone is unlikely to explain."

@@ -1,0 +1,1 @@
+"""Downloads, made only when the user asks."""

@@ -1,0 +1,101 @@
+"""What surrounds every page: navigation, the sidebar, the title and the handling of errors."""
+
+import runpy
+from contextvars import ContextVar
+from typing import Any
+
+import streamlit as st
+
+from mixcore.errors import MixcoreError
+from mixcore.odds.notices import counted
+from mixcore.paths import DASHBOARD
+from mixcore.questions.overview import prices_in_use
+from mixcore.questions.wording import listed
+from mixcore.study import Study
+from mixcore.text import markdown
+from mixcore.ui import datasets, sidebar
+
+_LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 132 32">
+<g fill="none" stroke-width="3" stroke-linecap="round"><path d="M3 6C14 6 12 16 28 16" stroke="#e8822a"/>
+<path d="M3 26C14 26 12 16 28 16" stroke="#12a182"/><path d="M3 16H28" stroke="#2f7ed8"/></g>
+<text x="37" y="23" font-family="system-ui, sans-serif" font-size="22" font-weight="700" fill="#2f7ed8">mixcore</text></svg>"""
+_study: ContextVar[Study | None] = ContextVar("study", default=None)
+
+
+def page(name: str, title: str, icon: str, default: bool = False) -> Any:
+    return st.Page(path_of(name), title=title, icon=f":material/{icon}:", default=default)
+
+
+def path_of(name: str) -> str:
+    return str(DASHBOARD / "pages" / f"{name}.py")
+
+
+def run(pages: dict[str, list[Any]]) -> None:
+    chosen = st.navigation(pages, position="top")
+    st.logo(_LOGO, size="large")
+    try:
+        study = sidebar.draw()
+    except MixcoreError as error:
+        st.error(f"The downloaded files cannot be read, so the simulated league is shown. {markdown(error)}")
+        study = datasets.sample().study
+    token = _study.set(study)
+    try:
+        with st.spinner("Working… The first use after an install also compiles the algorithms, once."):
+            chosen.run()
+    except MixcoreError as error:
+        _explain(error, study)
+    finally:
+        _study.reset(token)
+
+
+def begin(title: str, uses_data: bool = True) -> Study:
+    """Start a page, and get the study that the sidebar describes."""
+    if (study := _study.get()) is None:
+        # The first link into a fresh server can run a page's file without app.py.
+        runpy.run_path(str(DASHBOARD / "app.py"))
+        st.stop()
+    st.title(title, anchor=False)
+    if not uses_data:
+        st.caption(
+            ":orange-badge[:material/science: Simulated] The scenarios are invented to show how the algorithms work."
+        )
+    elif study.matches.simulated:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                f":orange-badge[:material/science: Simulated data] Invented teams and bookmakers · {_scope(study)}",
+                width="content",
+            )
+            if title != "Data":
+                st.page_link(
+                    path_of("data"),
+                    label="Use real odds",
+                    icon=":material/arrow_forward:",
+                    icon_position="right",
+                )
+    else:
+        st.caption(_scope(study))
+    return study
+
+
+def _scope(study: Study) -> str:
+    frame = study.panel.frame
+    if frame.empty:
+        return "no match with a usable quote"
+    leagues = [name for name in frame["competition"].unique() if name]
+    where = [markdown(listed(leagues)) if len(leagues) < 3 else counted(len(leagues), "league")] * bool(
+        leagues and not study.matches.simulated
+    )
+    dates = " to ".join(dict.fromkeys(f"{date:%b %Y}" for date in frame["date"].iloc[[0, -1]]))
+    return " · ".join([*where, counted(len(frame), "match"), dates, markdown(prices_in_use(study))])
+
+
+def _explain(error: MixcoreError, study: Study) -> None:
+    message = str(error)
+    st.info(f"{markdown(message[0].upper() + message[1:])}.", icon=":material/info:")
+    settings = study.settings
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if settings.leagues or settings.seasons or settings.experts or settings.complete:
+            st.button("Clear the sidebar's filters", on_click=sidebar.clear_filters)
+        st.page_link(
+            path_of("data"), label="See what was read, or load other data", icon=":material/upload_file:"
+        )
