@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import skellam
 
-TOWNS = "Ambervale Birchmouth Cinderford Duskwell Elmstrand Foxhollow Glimmerby Harrowmere".split()  # noqa: SIM905
+TOWNS = "Ambervale Birchmouth Cindermoor Duskwell Elmstrand Foxhollow Glimmerby Harrowmere".split()  # noqa: SIM905
 TEAMS = [f"{town} {club}" for town in TOWNS for club in ("Mariners", "Foundry")]
 # Margin, error in log odds, and the share of matches skipped.
 BOOKMAKERS = {

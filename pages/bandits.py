@@ -14,7 +14,7 @@ FOOTBALL = {
     "Follow one bookmaker": (
         GAMES[0],
         ("exp3", "exp3-ix", "tsallis-inf"),
-        "For each match, consult one bookmaker and see only its Brier loss, halved. The gap to EWA, which sees every loss, is what that costs.",
+        "For each match, consult one bookmaker and see only its Brier loss, halved. The gap to EWA, which sees every loss, is what that costs; where bookmakers are alike, it is small.",
     ),
     "Pick a result": (
         GAMES[1],

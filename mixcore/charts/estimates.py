@@ -52,7 +52,12 @@ def forest(
         [trace],
         80 + 28 * len(table),
         xaxis=titled(
-            title, exponentformat="none", showgrid=True, nticks=6, **({"tickformat": ".0%"} if share else {})
+            title,
+            exponentformat="none",
+            showgrid=True,
+            rangemode="tozero",
+            nticks=6,
+            **({"tickformat": ".0%"} if share else {}),
         ),
         yaxis={
             "tickvals": trace["y"],

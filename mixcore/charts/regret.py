@@ -48,7 +48,9 @@ def regret(found: Regrets, gaps: bool = True) -> Figure:
             line(x, y, name, algorithm_line(name), legendgroup=markup(name), hovertemplate="%{y:.4f}") | more
         )
 
-    traces = [trace(name, curve.regret) for name, curve in found.curves.items()]
+    # The average goes underneath, where it cannot hide the learners.
+    order = sorted(enumerate(found.curves), key=lambda item: item[1] in learners)
+    traces = [trace(name, found.curves[name].regret, legendrank=rank + 1) for rank, name in order]
     for name, bound in bounds.items():
         dashed = algorithm_line(name) | {"width": 1.3, "dash": "dash"}
         traces.append(
@@ -98,6 +100,12 @@ def caption(found: Regrets) -> str:
             + " plus the measured cost of waiting for each day's results" * (found.x.dtype.kind == "M")
             + "."
         )
+    if broken := [
+        name
+        for name, curve in found.curves.items()
+        if curve.bound is not None and np.isinf(curve.bound).any()
+    ]:
+        text += f" For {listed(broken)} it is drawn only while the comparator has quoted every match."
     reasons = _grouped(
         {name: curve.why_no_bound for name, curve in found.curves.items() if curve.bound is None}
     )

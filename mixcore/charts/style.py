@@ -29,10 +29,10 @@ _ALGORITHMS = {
 }
 # Wide under narrow, so that lines which coincide can all be seen.
 _LINES = {
-    "AA": (5.5, "solid"),
-    "AGAA": (2.8, "solid"),
-    "meta-AA": (1.8, "dot"),
-    "Plain average": (1.5, "solid"),
+    "AA": (5, "solid"),
+    "AGAA": (2.6, "solid"),
+    "meta-AA": (1.4, "dot"),
+    "Plain average": (1.1, "solid"),
 }
 MOST_POINTS = 1000
 

@@ -5,14 +5,18 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
 
 from mixcore.errors import MixcoreError, require
 lazy from mixcore.odds.read import read_odds
-lazy from mixcore.study import Settings, Study
+
+lazy import mixcore.study as studies
+
+if TYPE_CHECKING:
+    from mixcore.study import Study
 
 app = typer.Typer(
     help="Football forecasts from bookmakers' odds, combined online.",
@@ -73,7 +77,7 @@ def _job(
         key, equals, value = entry.partition("=")
         require(equals, f"--map takes ROLE=COLUMN or EXPERT=HOME,DRAW,AWAY, not {entry!r}")
         columns[key.strip()] = names(value)
-    settings = Settings(
+    settings = studies.Settings(
         margin,
         prices,
         tuple(names(experts)),
@@ -92,7 +96,7 @@ def _job(
         *(word for entry in mapping or () for word in ("--map", entry)),
         *(["--dates", dates] if dates else []),
     ]
-    return Job(Study(matches, settings), paths, flags, loss is not None)
+    return Job(studies.Study(matches, settings), paths, flags, loss is not None)
 
 
 def _show_progress(share: float, name: str) -> None:

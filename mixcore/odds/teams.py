@@ -9,7 +9,36 @@ lazy from rapidfuzz import fuzz
 from mixcore.odds.words import words
 
 _FILLER = set(
-    ["fc", "afc", "cf", "sc", "ac", "as", "ss", "ssc", "sv", "vfb", "vfl", "tsg", "fsv", "bv", "sk", "fk", "if", "bk", "cd", "ud", "rc", "rcd", "ca", "club", "de", "and", "the", "calcio"]
+    [
+        "fc",
+        "afc",
+        "cf",
+        "sc",
+        "ac",
+        "as",
+        "ss",
+        "ssc",
+        "sv",
+        "vfb",
+        "vfl",
+        "tsg",
+        "fsv",
+        "bv",
+        "sk",
+        "fk",
+        "if",
+        "bk",
+        "cd",
+        "ud",
+        "rc",
+        "rcd",
+        "ca",
+        "club",
+        "de",
+        "and",
+        "the",
+        "calcio",
+    ]
 )
 _SHORT_FORMS = {"utd": "united", "weds": "wednesday", "wed": "wednesday", "saint": "st", "rvs": "rovers"}
 _SHORT_FORMS |= {

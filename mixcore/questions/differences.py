@@ -119,6 +119,7 @@ def describe(gap: Estimate, name: str, baseline: str, loss: str) -> str:
     """One comparison as a sentence."""
     if not gap.matches:
         return f"{name} and {baseline} have no played match in common."
+    name, baseline = ("the plain average" if each == label_of("mean") else each for each in (name, baseline))
     over = f"Over {counted(gap.matches, 'match')}"
     if gap.measurable:
         return f"{over}, {name} did measurably {'better' if gap.value < 0 else 'worse'} than {baseline} in {LOSS_NAMES[loss]} ({with_interval(gap)})."

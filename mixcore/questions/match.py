@@ -55,7 +55,8 @@ def listing(study: Study, algorithm: Spec, rows: np.ndarray) -> pd.DataFrame:
     results = scores.where(frame["home_goals"].notna(), np.array(OUTCOMES)[frame["outcome"]]).where(
         frame["outcome"] >= 0, states
     )
-    return table.assign(league=frame["competition"], result=results)
+    flags = np.where(study.panel.suspect[rows].any(axis=1), "an odd quote", "")
+    return table.assign(league=frame["competition"], result=results, flag=flags)
 
 
 def quotes(study: Study, algorithm: Spec, row: int) -> pd.DataFrame:

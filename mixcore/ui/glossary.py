@@ -71,6 +71,10 @@ COLUMNS: dict[str, Any] = {
     "difference": _number("Difference", "%+.5f", "difference"),
     "low": _number("95% from", "%+.5f", "interval"),
     "high": _number("to", "%+.5f", "interval"),
+    "flag": TextColumn(
+        "Flag",
+        help="A quote far from the other bookmakers' may be stale or mistyped; the Value page leaves it out.",
+    ),
     "finding": TextColumn("Finding", help=HELP["finding"]),
     "brier": _number("Brier", "%.5f", "brier"),
     "log": _number("Log loss", "%.5f", "log"),
@@ -99,9 +103,9 @@ COLUMNS: dict[str, Any] = {
     "best_price": _number("Best price", "%.2f"),
     "stake": _number("Stake", "%.2f", "kelly"),
     "profit": _number("Profit", "%+.2f"),
-    "regret": _number("Mean regret", "%.1f", "regret"),
-    "p5": _number("5% of repeats below", "%.1f"),
-    "p95": _number("5% above", "%.1f"),
+    "regret": _number("Mean regret", "%.2f", "regret"),
+    "p5": _number("5th percentile", "%.2f"),
+    "p95": _number("95th", "%.2f"),
     "bound": _number("Bound", "%.1f", "bound"),
     "mean_loss": _number("Loss a round", "%.4f"),
 }

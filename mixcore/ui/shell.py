@@ -15,7 +15,7 @@ from mixcore.study import Study
 from mixcore.text import markdown
 from mixcore.ui import datasets, sidebar
 
-_LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 132 32">
+_LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 142 32">
 <g fill="none" stroke-width="3" stroke-linecap="round"><path d="M3 6C14 6 12 16 28 16" stroke="#e8822a"/>
 <path d="M3 26C14 26 12 16 28 16" stroke="#12a182"/><path d="M3 16H28" stroke="#2f7ed8"/></g>
 <text x="37" y="23" font-family="system-ui, sans-serif" font-size="22" font-weight="700" fill="#2f7ed8">mixcore</text></svg>"""
@@ -23,7 +23,13 @@ _study: ContextVar[Study | None] = ContextVar("study", default=None)
 
 
 def page(name: str, title: str, icon: str, default: bool = False) -> Any:
-    return st.Page(path_of(name), title=title, icon=f":material/{icon}:", default=default)
+    return st.Page(
+        path_of(name),
+        title=title,
+        icon=f":material/{icon}:",
+        url_path="home" if default else name,
+        default=default,
+    )
 
 
 def path_of(name: str) -> str:
@@ -31,7 +37,17 @@ def path_of(name: str) -> str:
 
 
 def run(pages: dict[str, list[Any]]) -> None:
-    chosen = st.navigation(pages, position="top")
+    # The landing page lives at /, so a link with its name would otherwise lead nowhere.
+    landing = pages[""][0]
+    alias = st.Page(
+        lambda: st.switch_page(
+            landing, query_params={key: st.query_params.get_all(key) for key in st.query_params}
+        ),
+        title=landing.title,
+        url_path="compare",
+        visibility="hidden",
+    )
+    chosen = st.navigation(pages | {"": [*pages[""], alias]}, position="top")
     st.logo(_LOGO, size="large")
     try:
         study = sidebar.draw()

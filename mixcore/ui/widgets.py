@@ -33,9 +33,7 @@ _TOOLBAR = {
 
 
 def answer(sentence: str) -> None:
-    st.container(border=True).markdown(
-        f"**{markdown(sentence)}**" if len(sentence) < 110 else markdown(sentence)
-    )
+    st.container(border=True).markdown(markdown(sentence))
 
 
 def note(text: str) -> None:
@@ -126,11 +124,11 @@ def need_results(study: Study) -> None:
 def drift_flags(study: Study) -> None:
     labels = [expert.label for expert in study.panel.experts]
     for label, warning in kept(study, drift_warnings, lambda: drift_warnings(study)).items():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(markdown(warning), icon=":material/warning:")
-            st.button(
-                f"Leave out {markdown(label)}",
-                on_click=leave_out,
-                args=(label, labels),
-                disabled=len(labels) < 2,
-            )
+        text, action = st.columns([5, 1], vertical_alignment="center")
+        text.warning(markdown(warning), icon=":material/warning:")
+        action.button(
+            f"Leave out {markdown(label)}",
+            on_click=leave_out,
+            args=(label, labels),
+            disabled=len(labels) < 2,
+        )
