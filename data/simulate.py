@@ -49,7 +49,7 @@ def _chances(edge: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def simulate(
     seasons: int = 5,
-    seed: int = 7,
+    seed: int = 9,
     league: str = "Simulated League",
     bookmakers: dict[str, tuple[float, float, float]] = BOOKMAKERS,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
