@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, cast
@@ -31,10 +31,14 @@ def step[F: Callable[..., Any]](function: F) -> F:
     return cast(F, numba.extending.register_jitable(**options)(function))
 
 
-def in_parallel[T, R](job: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """Map over threads. numba's own `parallel=True` aborts under Streamlit's threads."""
+def in_turn[T, R](job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """Map over threads, in order. numba's own `parallel=True` aborts under Streamlit's threads."""
     with ThreadPoolExecutor(_CORES) as pool:
-        return list(pool.map(job, items))
+        yield from pool.map(job, items, buffersize=4 * _CORES)
+
+
+def in_parallel[T, R](job: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    return list(in_turn(job, items))
 
 
 def over_rows[R](job: Callable[[int, int], R], rows: int) -> list[R]:

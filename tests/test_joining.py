@@ -64,6 +64,8 @@ def test_other_spellings_join_and_are_listed(theirs, ours):
     [
         (odds("Man United"), model("Manchester City", "Birch")),
         (odds("Sheffield Weds"), model("Sheffield United", "Birch")),
+        (odds("Dundee"), model("Dundee United", "Birch")),
+        (odds("Niger"), model("Nigeria", "Birch")),
         (odds("Milan"), model("Inter Milan", "Birch")),
         (odds("Arsenal", "Chelsea"), model("Arsenal Women", "Chelsea Women")),
         (odds("Arsenal", "Chelsea"), model("Arsenal U21", "Chelsea U21")),
@@ -107,3 +109,26 @@ def test_played_fixtures_do_not_cost_a_league_its_closing_history():
         f"Norway,Top,{day}/09/2024,Ash,Birch {day},2.1,3.5,3.8,2,3,4\n" for day in (19, 26)
     )
     assert mc.predict(read(history, coming))["prices"].tolist() == ["closing"] * 7 + ["early"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "premier-league-0001,2023-09-14,Premier League,Cedar,Elm,0-1",
+        "premier-league-0001,2024-10-14,Premier League,Ash,Birch,0-1",
+        "7,2024-09-14,Womens Super League,Ash,Birch,",
+    ],
+)
+def test_an_id_or_a_name_in_common_is_not_enough(other):
+    header = "id,date,league,home,away,score\n"
+    assert (
+        len(read(f"{header}premier-league-0001,2024-09-14,Premier League,Ash,Birch,2-0", header + other)) == 2
+    )
+
+
+def test_a_model_in_football_datas_layout_joins():
+    matches = read(
+        ODDS + odds(away="Wolves"),
+        "Div,Date,HomeTeam,AwayTeam,FTR,pH,pD,pA\nE0,14/09/2024,Ash,Wolverhampton,H,.6,.25,.15",
+    )
+    assert (len(matches), [expert.name for expert in matches.experts]) == (1, ["B365", "Model"])

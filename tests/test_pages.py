@@ -100,7 +100,7 @@ def test_thin_data_gets_a_helpful_screen(content):
     app = upload(start("data"), content)
     assert app.selectbox(key="data").value == "Your files"
     for page in every_view(app):
-        assert app.info or app.dataframe or app.get("plotly_chart") or app.get("file_uploader"), page
+        assert app.title and (app.info or app.dataframe or app.markdown), page
 
 
 def test_every_case_through_the_upload_page():

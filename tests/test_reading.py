@@ -391,3 +391,92 @@ def test_mutated_files_give_matches_or_the_readers_own_error():
         read_count += 1
         assert not (matches.early <= 1).any()
     assert read_count > 300
+
+
+MATCH = "2024-09-14,Ash,Birch"
+
+
+def per_outcome(*labelled):
+    return "".join(
+        f"{MATCH},{label},{x},{price}\n"
+        for label, quote in labelled
+        for x, price in zip("1X2", quote, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("column", "right", "wrong"),
+    [
+        ("period", "FT", "1H"),
+        ("type", "back", "lay"),
+        ("side", "B", "L"),
+        ("in_play", "PE", "IP"),
+        ("created_at", "2024-09-13", "2024-09-15"),
+    ],
+)
+def test_row_labels_keep_other_prices_out(column, right, wrong):
+    text = f"Date,Home,Away,{column},outcome,odds\n" + per_outcome((right, QUOTE), (wrong, [1.2, 6, 15]))
+    assert read(text).early.tolist() == [[QUOTE]]
+
+
+def test_rows_of_opening_and_closing_prices():
+    matches = read(
+        "Date,Home,Away,type,outcome,odds\n" + per_outcome(("closing", [2.2, 3.4, 3.4]), ("opening", QUOTE))
+    )
+    assert (matches.early.tolist(), matches.closing[0, 0, 0]) == ([[QUOTE]], 2.2)
+
+
+def test_a_price_that_is_overwritten_is_reported():
+    assert "3 conflicting prices" in causes(
+        read("Date,Home,Away,mystery,outcome,odds\n" + per_outcome(("a", QUOTE), ("b", [1.2, 6, 15])))
+    )
+
+
+def test_a_row_per_outcome_with_a_column_per_source_and_row_numbers():
+    rows = (
+        f"{n},{MATCH},{x},{price},{price + 0.1},{p}"
+        for n, (x, price, p) in enumerate(zip(("Home", "Draw", "Away"), QUOTE, (0.6, 0.2, 0.2), strict=True))
+    )
+    matches = read("\n".join(["id,Date,Home,Away,outcome,Bet365,Pinnacle,model_prob", *rows]))
+    assert ([each.label for each in matches.experts], matches.outcomes[0]) == (
+        ["Bet365", "model", "Pinnacle"],
+        -1,
+    )
+    assert matches.early[0, 0].tolist() == QUOTE
+
+
+def test_a_placeholder_score_is_no_result():
+    assert read(
+        f"Date,Home,Away,status,home_score,away_score\n{MATCH},incomplete,0,0\n{MATCH} II,FT,0,0"
+    ).outcomes.tolist() == [-1, 1]
+
+
+def test_in_play_prices_of_a_match_that_starts_at_midnight():
+    header = "commence_time,home,away,bookmaker,last_update,1,X,2\n"
+    assert not read(header + "2024-08-17T23:00:00Z,Ash,Birch,acme,2024-08-18T00:30:00Z,1.05,12,40").experts
+
+
+@pytest.mark.parametrize("name", ["TopSport", "LiveScoreBet", "BetFair", "Stake"])
+def test_a_brand_is_no_qualifier(name):
+    assert [each.name for each in read(PLAIN.replace("Acme", name)).experts] == [name]
+
+
+def test_a_readme_beside_the_data_is_skipped_with_a_notice(tmp_path):
+    (tmp_path / "odds.csv").write_text(PLAIN)
+    (tmp_path / "README.txt").write_text("About these files")
+    (notice,) = mc.read_odds(tmp_path).notices
+    assert notice.file.endswith("README.txt")
+
+
+def test_nested_json_records():
+    record = {
+        "utcDate": "2024-09-14T14:00:00Z",
+        "homeTeam": {"id": 1, "name": "Ash"},
+        "awayTeam": {"id": 2, "name": "Birch"},
+    }
+    matches = read(
+        json.dumps(
+            {"matches": [record | {"odds": dict(zip(("homeWin", "draw", "awayWin"), QUOTE, strict=True))}]}
+        )
+    )
+    assert (matches.frame["home"][0], matches.early.tolist()) == ("Ash", [[QUOTE]])

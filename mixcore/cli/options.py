@@ -99,7 +99,7 @@ def _job(
     return Job(studies.Study(matches, settings), paths, flags, loss is not None)
 
 
-def _show_progress(share: float, name: str) -> None:
+def _show_progress(share: float) -> None:
     print(f"\rReading… {share:.0%}", end="", file=sys.stderr, flush=True)
 
 

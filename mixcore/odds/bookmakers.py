@@ -1,5 +1,6 @@
 """Who is behind a column prefix or a feed's key. Unknown bookmakers work too, under their own spelling."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mixcore.odds.words import squash
@@ -52,6 +53,7 @@ def identity(name: str) -> str:
     return known_code(name) or squash(name) or name
 
 
+@lru_cache(maxsize=1024)
 def expert(name: str, is_model: bool = False, title: str = "") -> Expert:
     if is_model:
         return Expert(name, "model", name)

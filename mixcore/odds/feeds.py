@@ -27,16 +27,26 @@ def json_sheet(name: str, text: str) -> Grid:
         raise MixcoreError(f"this is not valid JSON: {error}") from None
     if isinstance(records, dict):
         require("message" not in records, f"this is an error message, not matches: {records.get('message')}")
-        records = records.get("data", [records])
+        lists = [
+            value for value in records.values() if isinstance(value, list) and "home_team" not in records
+        ]
+        records = max(lists, key=len, default=[records])
     require(records, "the file has no matches")
     try:
+        records = [event for record in records for event in record.get("data", [record])]
         if any("bookmakers" in record or "scores" in record for record in records):
             return Grid.of(name, [_HEADER, *(row for event in records for row in _event_rows(event))])
+        records = [dict(_flatten(record)) for record in records]
         header = list(dict.fromkeys(key for record in records for key in record))
         limits.within(len(header) * len(records), limits.QUOTE_SLOTS, "cells in one table")
         return Grid.of(name, [header, *([record.get(key) for key in header] for record in records)])
-    except AttributeError, KeyError, TypeError:
+    except AttributeError, KeyError, TypeError, RecursionError:
         raise MixcoreError("this JSON is neither The Odds API's events nor a list of records") from None
+
+
+def _flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        yield from _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
 
 
 def _event_rows(event: dict[str, Any]) -> Iterator[tuple[Any, ...]]:

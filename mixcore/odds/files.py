@@ -15,6 +15,7 @@ from mixcore.odds import limits
 type Source = str | os.PathLike[str] | IO[Any]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".zip", ".gz")
+BROKEN = (OSError, EOFError, RuntimeError, ValueError, OverflowError, zipfile.BadZipFile, zlib.error)
 _DEEPEST_ARCHIVE = 3
 
 
@@ -28,11 +29,20 @@ class File(NamedTuple):
         return buffer
 
 
-def expand(sources: Iterable[Source | Iterable[Source]]) -> Iterator[Path | IO[Any]]:
+class Found(NamedTuple):
+    source: Path | IO[Any]
+    in_folder: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(self.source if isinstance(self.source, Path) else getattr(self.source, "name", "upload"))
+
+
+def expand(sources: Iterable[Source | Iterable[Source]]) -> Iterator[Found]:
     """Each file once, with folders opened out in order of name."""
     for source in sources:
         if hasattr(source, "read"):
-            yield source  # type: ignore[misc]
+            yield Found(source)  # type: ignore[arg-type]
         elif not isinstance(source, str | os.PathLike):
             require(
                 isinstance(source, Iterable), f"expected a path or an open file, not {type(source).__name__}"
@@ -43,13 +53,9 @@ def expand(sources: Iterable[Source | Iterable[Source]]) -> Iterator[Path | IO[A
                 file for file in path.rglob("*") if _is_data(file.relative_to(path)) and file.is_file()
             )
             require(found, f"{path}: the folder has no {', '.join(SUFFIXES)} file")
-            yield from found
+            yield from (Found(file, True) for file in found)
         else:
-            yield path
-
-
-def name_of(source: Path | IO[Any]) -> str:
-    return str(source if isinstance(source, Path) else getattr(source, "name", "upload"))
+            yield Found(path)
 
 
 def load(source: Path | IO[Any]) -> Iterator[File]:
@@ -64,8 +70,10 @@ def load(source: Path | IO[Any]) -> Iterator[File]:
             content = source.read(limits.FILE_BYTES + 1)
             data = content.encode() if isinstance(content, str) else content
             limits.within_bytes(len(data))
-        yield from _Unpacker().unpack(File(name_of(source), data), 0)
-    except (OSError, EOFError, RuntimeError, UnicodeError, zipfile.BadZipFile, zlib.error) as error:
+        yield from _Unpacker().unpack(File(Found(source).name, data), 0)
+    except MixcoreError:
+        raise
+    except BROKEN as error:
         raise MixcoreError(f"cannot be opened: {getattr(error, 'strerror', None) or error}") from None
 
 

@@ -1,21 +1,19 @@
-"""Who played whom, when, and how it ended, for each row of one table."""
+"""Who played whom, and when, for each row of one table."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mixcore.arrays import Bools, Floats, Ints
 from mixcore.errors import MixcoreError, require
 from mixcore.odds import dates, values
 from mixcore.odds.cells import Cells
 from mixcore.odds.dates import DAY, MISSING, DateOrder
-from mixcore.odds.layout import WINNER_FIRST, Layout
+from mixcore.odds.layout import Layout
 from mixcore.odds.notices import Log
+from mixcore.odds.results import Texts, read_results
 from mixcore.odds.words import squash
-
-type Texts = NDArray[np.object_]
 
 AMBIGUOUS_DATES = "dates are ambiguous"
 _VERSUS = re.compile(r"\s+(?:v|vs\.?|versus|[-–—])\s+", re.I)
@@ -45,75 +43,65 @@ def read_fixtures(
     roles, skipped = layout.roles, 0
     home, away = _teams(cells, roles)
     if "home" in roles or "fixture" in roles:
-        seconds = _moments(cells, layout, order, log)
+        seconds, kickoff = _moments(cells, layout, order, log)
         sound = (seconds != MISSING) & (home != "") & (away != "") & (home != away)
     else:
-        seconds, sound = np.full(len(cells), MISSING), cells.parse(roles["id"], values.name, object) != ""
+        seconds = kickoff = np.full(len(cells), MISSING)
+        sound = cells.parse(roles["id"], values.name, object) != ""
     if not sound.all():
         skipped = _account_for(cells.select(~sound), layout, seconds[~sound], int(sound.sum()), log)
-        cells, home, away, seconds = cells.select(sound), home[sound], away[sound], seconds[sound]
+        cells, (home, away, seconds, kickoff) = (
+            cells.select(sound),
+            (each[sound] for each in (home, away, seconds, kickoff)),
+        )
     require(len(cells), "the file has no matches")
-    day = np.where(seconds == MISSING, MISSING, seconds // DAY)
-    time = cells.parse(roles.get("time"), dates.clock, np.int64)
-    kickoff = np.where(seconds % DAY > 0, seconds, np.where(time >= 0, seconds + time, MISSING))
-    league, country, match_id = (
-        cells.parse(roles.get(role), values.name, object) for role in ("league", "country", "id")
-    )
-    season = cells.parse(roles.get("season"), values.season, object)
-    outcome, home_goals, away_goals = _results(cells, layout, home, away, log)
-    kickoff[seconds == MISSING] = MISSING
+    outcome, goals = read_results(cells, layout, home, away, log)
     fixtures = Fixtures(
-        cells.lines,
-        day,
-        kickoff,
-        league,
-        country,
-        season,
-        home,
-        away,
-        match_id,
-        outcome,
-        home_goals,
-        away_goals,
+        line=cells.lines,
+        day=np.where(seconds == MISSING, MISSING, seconds // DAY),
+        kickoff=kickoff,
+        league=cells.parse(roles.get("league"), values.name, object),
+        country=cells.parse(roles.get("country"), values.name, object),
+        season=cells.parse(roles.get("season"), values.season, object),
+        home=home,
+        away=away,
+        id=cells.parse(roles.get("id"), lambda text: values.name(text).removesuffix(".0"), object),
+        outcome=outcome,
+        home_goals=goals[0],
+        away_goals=goals[1],
     )
     return cells, fixtures, skipped
 
 
-def side_named(cells: Cells, column: int, home: Texts, away: Texts) -> Ints:
-    """0, 1 or 2 for a cell that names a team of its row or says home, draw or away; otherwise negative."""
-    side = cells.parse(column, values.result, float).reshape(-1, 3)[:, 0].astype(np.int64)
-    if (unknown := side == values.UNKNOWN_RESULT).any():
-        named = cells.parse(column, squash, object)[unknown]
-        at_home, visiting = (
-            named == np.array(list(map(squash, team[unknown])), object) for team in (home, away)
-        )
-        side[unknown] = np.select([at_home, visiting], [0, 2], values.UNKNOWN_RESULT)
-    return side
-
-
 def _teams(cells: Cells, roles: dict[str, int]) -> tuple[Texts, Texts]:
     if "fixture" not in roles:
-        return cells.parse(roles.get("home"), values.name, object), cells.parse(
-            roles.get("away"), values.name, object
-        )
+        home, away = (cells.parse(roles.get(side), values.name, object) for side in ("home", "away"))
+        return home, away
 
     def split(text: str) -> list[str]:
-        return teams if len(teams := _VERSUS.split(values.name(text))) == 2 else ["", ""]
+        text = values.name(text)
+        options = _VERSUS.split(text), text.split(" @ ")[::-1], text.split("-")
+        return next((teams for teams in options if len(teams) == 2), ["", ""])
 
     both = cells.parse(roles["fixture"], split, object).reshape(-1, 2)
     return both[:, 0], both[:, 1]
 
 
-def _moments(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) -> Ints:
+def _moments(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) -> tuple[Ints, Ints]:
+    """Each row's date in seconds, and its kick-off or MISSING."""
     texts, places = cells.distinct(layout.roles["date"])
+    time = np.full(len(cells), -1)
     if "time" in layout.roles:
         times, time_places = cells.distinct(layout.roles["time"])
-        if any(map(dates.has_zone, times)):
+        clocks = np.array(list(map(dates.clock, times)), dtype=np.int64)
+        time = clocks[time_places]
+        if (clocks < 0).any() and any(map(dates.has_zone, times)):
             # A zone can move the date, so the two cells are read as one.
             pairs, places = np.unique(places * len(times) + time_places, return_inverse=True)
-            texts = [f"{texts[pair // len(times)]} {times[pair % len(times)]}" for pair in pairs]
+            both = ((texts[pair // len(times)], times[pair % len(times)]) for pair in pairs)
+            texts = [when if dates.is_date(when) else f"{day} {when}" for day, when in both]
     column = dates.read_column(texts, order)
-    unread = (text for text, moment in zip(texts, column.seconds.tolist(), strict=True) if moment == MISSING)
+    unread = (texts[place] for place in np.flatnonzero(column.seconds == MISSING))
     if yearless := next(filter(dates.lacks_year, unread), None):
         others = [text.strip() for text in texts if dates.is_date(text)]
         mixed = f"the date column mixes forms, such as {others[-1]!r}, and " if others else ""
@@ -123,7 +111,11 @@ def _moments(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) ->
         log.note(
             f"{AMBIGUOUS_DATES}, read {order or 'day-first'}; if they are {other}, switch the date order"
         )
-    return column.seconds[places]
+    seconds = column.seconds[places]
+    # Midnight is a kick-off only in a column that gives other times too.
+    timed = (column.seconds % DAY > 0)[column.seconds != MISSING].any() or "23:00" in "".join(texts)
+    kickoff = np.where((time >= 0) & (seconds % DAY == 0), seconds + time, seconds if timed else MISSING)
+    return seconds, np.where(seconds == MISSING, MISSING, kickoff)
 
 
 def _account_for(cells: Cells, layout: Layout, seconds: Ints, kept: int, log: Log) -> int:
@@ -152,51 +144,3 @@ def _account_for(cells: Cells, layout: Layout, seconds: Ints, kept: int, log: Lo
     require(kept or not skipped.any(), "the file has no matches: no row names two different teams")
     log.count(cells.lines[skipped], "row", "skipped for want of two different teams")
     return int((filled & ~again).sum())
-
-
-def _results(cells: Cells, layout: Layout, home: Texts, away: Texts, log: Log) -> tuple[Ints, Floats, Floats]:
-    roles = layout.roles
-    goals: NDArray[Any] = np.array(
-        [cells.parse(roles.get(role), values.goals, float) for role in ("home_goals", "away_goals")]
-    )
-    unread = (goals == values.UNREADABLE).any(axis=0) | (np.isnan(goals[0]) != np.isnan(goals[1]))
-    goals[:, unread] = np.nan
-    outcome = np.nan_to_num(1 - np.sign(goals[0] - goals[1]), nan=values.NO_RESULT).astype(np.int64)
-    contradicted = np.zeros(len(cells), dtype=bool)
-    for column in (roles[role] for role in ("score", "result") if role in roles):
-        stated = side_named(cells, column, home, away)
-        if (stated == values.UNKNOWN_RESULT).any() and {0, -1} & set(
-            map(values.number, cells.distinct(column)[0])
-        ):
-            require(
-                (outcome >= 0).any(),
-                f"the column {layout.header[column]} codes results with 0 or -1, which can mean several things; "
-                "use H/D/A, 1/X/2, goals or a score",
-            )
-            continue
-        scored = cells.parse(column, values.result, float)[:, 1:].T
-        contradicted |= (stated >= 0) & (outcome >= 0) & (stated != outcome)
-        unread |= stated == values.UNKNOWN_RESULT
-        goals, outcome = np.where(np.isnan(goals), scored, goals), np.where(stated >= 0, stated, outcome)
-    if "won" in roles:
-        unread &= outcome >= 0  # the winning selection will give the result
-    log.count(cells.lines[contradicted], "result", "at odds with the goals, treated as unplayed")
-    log.count(
-        cells.lines[unread & (outcome < 0)],
-        "unreadable result",
-        "treated as unplayed; use H/D/A, 1/X/2, goals or a score",
-    )
-    log.count(
-        cells.lines[unread & (outcome >= 0)],
-        "row",
-        "with unreadable goals or result; the readable one is used",
-    )
-    if "completed" in roles:
-        contradicted |= ~cells.parse(roles["completed"], values.flag, bool)
-    outcome[contradicted], goals[:, contradicted] = values.NO_RESULT, np.nan
-    if not (outcome == 2).any():
-        require(
-            len(set(zip(home[outcome == 0], away[outcome == 0], strict=True))) < 30,
-            f"the second team never wins: {WINNER_FIRST}",
-        )
-    return outcome, goals[0], goals[1]

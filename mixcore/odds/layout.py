@@ -8,9 +8,10 @@ from itertools import accumulate
 
 from mixcore.errors import MixcoreError, require
 from mixcore.odds import limits
+from mixcore.odds.bookmakers import known_code
 from mixcore.odds.dates import is_date
 from mixcore.odds.synonyms import MISPRINTS, ROLES
-from mixcore.odds.triples import Triple, find_triples, looks_two_way
+from mixcore.odds.triples import Triple, describe_column, find_triples, looks_two_way
 from mixcore.odds.values import name as clean
 from mixcore.odds.words import squash
 
@@ -23,10 +24,14 @@ TWO_WAY = (
 WINNER_FIRST = (
     "it lists the winner first, so its columns give the result away and cannot be read as forecasts"
 )
+_RESULTS = {"result", "score", "home_goals"}
+_ROW_LABELS = ("bookmaker", "model", "outcome", "snapshot", "market", "side", "kind", "period", "in_play")
 
 
 class UnknownColumns(MixcoreError):
     """The header was not recognised. `columns` and `preview` let a user map it."""
+
+    unrelated = False  # it has neither teams nor odds, like a README
 
     def __init__(self, message: str, columns: list[str], preview: list[list[str]]) -> None:
         super().__init__(message)
@@ -45,14 +50,27 @@ class Layout:
 
     @property
     def missing(self) -> list[str]:
-        if "id" in self.roles and self.triples and self.roles.keys().isdisjoint(("home", "away", "fixture")):
+        roles = self.roles.keys()
+        if (
+            "id" in roles
+            and roles.isdisjoint(("home", "away", "fixture"))
+            and (self.triples or roles & _RESULTS)
+        ):
             return []
-        needed = ("date",) if "fixture" in self.roles else ("date", "home", "away")
-        return [role for role in needed if role not in self.roles]
+        return [
+            role
+            for role in (("date",) if "fixture" in roles else ("date", "home", "away"))
+            if role not in roles
+        ]
 
     @property
     def per_outcome(self) -> bool:
-        return "price" in self.roles
+        return "outcome" in self.roles
+
+    @property
+    def whole_rows(self) -> bool:
+        """Whether a row says all that the table has to say about a match."""
+        return self.roles.keys().isdisjoint(_ROW_LABELS)
 
     @property
     def columns(self) -> list[int]:
@@ -75,7 +93,7 @@ def as_choices(columns: ColumnMap | None) -> Choices:
 
 
 def is_header(row: list[str], choices: Choices) -> bool:
-    return 3 <= len(row) <= limits.COLUMNS and not describe(tuple(row), choices).missing
+    return 2 <= len(row) <= limits.COLUMNS and not describe(tuple(row), choices).missing
 
 
 def find_layout(top: list[list[str]], choices: Choices) -> tuple[int, Layout]:
@@ -83,12 +101,12 @@ def find_layout(top: list[list[str]], choices: Choices) -> tuple[int, Layout]:
     limits.within(max(map(len, top), default=0), limits.COLUMNS, "columns")
     place = next((place for place, row in enumerate(top) if is_header(row, choices)), None)
     if place is None:
-        place = max(
-            range(len(top)), key=lambda place: sum(bool(cell.strip()) for cell in top[place]), default=0
-        )
-    header = top[place] if top else []
-    if any(not cell.strip().isdigit() and is_date(cell) for cell in header):
-        header, place = [f"column {number}" for number in range(1, len(header) + 1)], place - 1
+        place = max(range(len(top)), key=lambda row: sum(bool(cell.strip()) for cell in top[row]), default=0)
+        header = top[place] if top else []
+        if any(not cell.strip().isdigit() and is_date(cell) for cell in header):
+            header, place = [f"column {number}" for number in range(1, len(header) + 1)], place - 1
+    else:
+        header = top[place]
     layout = describe(tuple(header), choices)
     if place > 0 and layout.repeated and len(top[place - 1]) > 1:
         layout = describe(_under_group_names(header, top[place - 1], layout), choices)
@@ -97,15 +115,23 @@ def find_layout(top: list[list[str]], choices: Choices) -> tuple[int, Layout]:
     if {"winner", "loser"} <= keys and (layout.missing or sides & {"winner", "loser"}):
         raise MixcoreError(f"this is a two-outcome sport such as tennis, and {WINNER_FIRST}")
     if layout.missing:
-        raise UnknownColumns(
-            f"the columns were not recognised. Missing: {', '.join(layout.missing)}. Found: {shown(layout.header)}. "
-            f"Map them on the Data page, with --map {layout.missing[0]}=COLUMN, or with columns= in read_odds",
-            list(layout.header),
-            first_rows(layout, top[place + 1 :]),
-        )
-    require(layout.triples or layout.per_outcome or layout.remarks or not looks_two_way(header), TWO_WAY)
+        raise unknown_columns(layout, layout.missing, top[place + 1 :])
+    require(layout.triples or layout.remarks or not looks_two_way(header), TWO_WAY)
     limits.within(len({triple.name for triple in layout.triples} - {""}), limits.EXPERTS, "experts")
     return place + 1, layout
+
+
+def unknown_columns(
+    layout: Layout, missing: list[str], rows: list[list[str]], prefix: str = ""
+) -> UnknownColumns:
+    error = UnknownColumns(
+        f"{prefix}the columns were not recognised. Missing: {', '.join(missing)}. Found: {shown(layout.header)}. "
+        f"Map them on the Data page, with --map {missing[0]}=COLUMN, or with columns= in read_odds",
+        list(layout.header),
+        first_rows(layout, rows),
+    )
+    error.unrelated = {"home", "away"} <= set(missing) and not layout.triples
+    return error
 
 
 def first_rows(layout: Layout, rows: list[list[str]]) -> list[list[str]]:
@@ -119,56 +145,90 @@ def shown(names: Sequence[str]) -> str:
 
 @lru_cache(maxsize=256)
 def describe(row: tuple[str, ...], choices: Choices) -> Layout:
-    header = tuple(map(clean, row))
+    # pandas saves a repeated name as "Home.1".
+    header = tuple(
+        name[:-2] if re.search(r"\.\d$", name) and name[:-2] in row else name for name in map(clean, row)
+    )
     remarks = [
-        f"the column {name} is read as {MISPRINTS[squash(name)]}"
-        for name in header
-        if squash(name) in MISPRINTS
+        f"the column {name} is read as {right}" for name in header if (right := MISPRINTS.get(squash(name)))
     ]
-    free = {column: MISPRINTS.get(squash(name), name) for column, name in enumerate(header) if squash(name)}
+    names = {column: MISPRINTS.get(squash(name), name) for column, name in enumerate(header) if squash(name)}
     places: dict[str, list[int]] = {}
-    for column, name in free.items():
+    for column, name in names.items():
         places.setdefault(squash(name), []).append(column)
-    roles, triples, mapped = {}, [], set()
-    for key, names in choices:
-        if all(squash(name) in places for name in names):
-            chosen = tuple(
-                header.index(name) if name in header else places[squash(name)][0] for name in names
-            )
-            mapped.add(key)
-            if key in ROLES:
-                roles[key] = chosen[0]
-            else:
-                triples.append(Triple(chosen, key, says=frozenset({"mapped"})))
-    taken = {*roles.values(), *(column for triple in triples for column in triple.columns)}
-    # Beside a column of fixtures, one "Home, Draw, Away" are prices and not teams.
-    prices_only = (
-        "draw" in places
-        and len(places.get("home", ())) == 1
-        and not places.keys().isdisjoint(ROLES["fixture"])
+    mapped = {
+        key: tuple(header.index(name) if name in header else places[squash(name)][0] for name in given)
+        for key, given in choices
+        if all(squash(name) in places for name in given)
+    }
+    roles = _find_roles(places, mapped)
+    taken = {*roles.values(), *(column for columns in mapped.values() for column in columns)}
+    free, keys = {column: name for column, name in names.items() if column not in taken}, places.keys()
+    football_data = bool(
+        ({"div", "date"} <= keys and {"hometeam", "ht"} & keys)
+        or ({"country", "league", "home", "away"} <= keys and {"avgh", "avgch", "psch"} & keys)
     )
-    for role, spellings in ROLES.items():
-        if role not in roles:
-            spellings = [key for key in spellings if not (prices_only and key in ("home", "away"))]
-            found = next((c for key in spellings for c in places.get(key, ()) if c not in taken), None)
-            if found is not None:
-                roles[role] = found
-                taken.add(found)
-    free = {column: name for column, name in free.items() if column not in taken}
-    football_data = {"div", "date"} <= places.keys() and bool({"hometeam", "ht"} & places.keys())
-    football_data |= {"country", "league", "home", "away"} <= places.keys() and bool(
-        {"avgh", "avgch", "psch"} & places.keys()
-    )
-    found_triples, partial = find_triples(free, football_data)
-    triples += [triple for triple in found_triples if "other market" not in triple.says]
+    triples, partial = find_triples(free, football_data)
+    triples += [
+        Triple(columns, key, says=frozenset({"mapped"}))
+        for key, columns in mapped.items()
+        if key not in ROLES
+    ]
+    if not triples and "outcome" in roles:
+        triples, partial = _price_columns(roles, free, header), []
+    if others := [header[triple.columns[0]] for triple in triples if "other market" in triple.says]:
+        remarks.append(f"the columns like {shown(others)} are left out: they are not full-time back prices")
     if partial:
-        remarks.append(f"the columns {', '.join(partial)} are skipped: a quote needs home, draw and away")
+        remarks.append(f"the columns {shown(partial)} are skipped: a quote needs home, draw and away")
+    triples = [triple for triple in triples if "other market" not in triple.says]
+    if football_data or any(triple.timing == "closing" for triple in triples):
+        triples = [
+            triple._replace(timing="early") if triple.timing == "both" else triple for triple in triples
+        ]
     _settle_shape(roles, triples, header)
+    hints = [name for name in free.values() if re.search("goal|score|result", name, re.I)]
+    if hints and roles.keys().isdisjoint({*_RESULTS, "won"}):
+        remarks.append(f"no column was recognised as the result; if one of {shown(hints)} is, map it")
     # A second "Home" and "Away" are the prices, and no repeat of the teams.
     repeated = _repeats(
-        {c: name for c, name in enumerate(header) if name and c not in map(roles.get, ("home", "away"))}
+        {c: name for c, name in names.items() if c not in (roles.get("home"), roles.get("away"))}
     )
     return Layout(header, roles, tuple(triples), football_data, repeated, tuple(remarks), frozenset(mapped))
+
+
+def _find_roles(places: dict[str, list[int]], mapped: dict[str, tuple[int, ...]]) -> dict[str, int]:
+    roles = {role: columns[0] for role, columns in mapped.items() if role in ROLES}
+    taken, keys = {column for columns in mapped.values() for column in columns}, places.keys()
+    # Beside a bare draw, a bare home and away are its fellow prices, unless nothing else can be the teams.
+    bare_draw = keys & {"draw", "d", "tie"} or ("x" in keys and "1" not in keys)
+    elsewhere = keys & set(ROLES["fixture"]) or (keys & set(ROLES["id"]) and keys.isdisjoint(ROLES["date"]))
+    for role, spellings in ROLES.items():
+        bare_are_prices = bare_draw and (
+            role.endswith("goals") or (elsewhere and len(places.get("home", ())) == 1)
+        )
+        allowed = (key for key in spellings if not (bare_are_prices and key in ("home", "away", "h", "a")))
+        found = next(
+            (column for key in allowed for column in places.get(key, ()) if column not in taken), None
+        )
+        if found is not None and role not in roles:
+            roles[role] = found
+            taken.add(found)
+    return roles
+
+
+def _price_columns(roles: dict[str, int], free: dict[int, str], header: tuple[str, ...]) -> list[Triple]:
+    """In a table with a row per outcome, each source has one column and not three."""
+    described = (describe_column((column,), name) for column, name in free.items())
+    found = [
+        each
+        for each in described
+        if not each.says & {"derived", "other market"}
+        and (known_code(each.name) or "probability" in each.says or (each.timing != "both" and not each.name))
+    ]
+    if (price := roles.get("price")) is not None:
+        exchange = "bookmaker" not in roles and squash(header[price]).startswith("bestback")
+        found.append(Triple((price,), "BFE" if exchange else ""))
+    return found
 
 
 def _repeats(names: dict[int, str]) -> tuple[tuple[int, ...], ...]:
@@ -182,18 +242,23 @@ def _settle_shape(roles: dict[str, int], triples: list[Triple], header: tuple[st
     """Keep only the roles that the shape of the table has a use for."""
     if {"home", "away"} <= roles.keys():
         roles.pop("fixture", None)
-    if triples or not {"outcome", "price"} <= roles.keys():
-        outcome = roles.get("outcome")
-        if outcome is not None and squash(header[outcome]) == "outcome":
-            roles.setdefault("result", outcome)
-        for role in ("outcome", "price", "won"):
-            roles.pop(role, None)
-        # With several markets side by side, each has its own bookmaker column just before its prices.
-        for triple in triples:
-            if not triple.name and re.match("bookie|bookmaker", squash(header[min(triple.columns) - 1])):
-                roles.setdefault("bookmaker", min(triple.columns) - 1)
-        if all(triple.name for triple in triples):
-            roles.pop("bookmaker", None)
+    roles.pop("price", None)
+    if triples and len(triples[0].columns) == 1:
+        return
+    roles.pop("won", None)
+    if (
+        (outcome := roles.pop("outcome", None)) is not None
+        and triples
+        and squash(header[outcome]) == "outcome"
+    ):
+        roles.setdefault("result", outcome)
+    # With several markets side by side, each has its own bookmaker column just before its prices.
+    for triple in triples:
+        if not triple.name and re.match("bookie|bookmaker", squash(header[min(triple.columns) - 1])):
+            roles.setdefault("bookmaker", min(triple.columns) - 1)
+    if all(triple.name not in ("", "model") for triple in triples):
+        roles.pop("bookmaker", None)
+        roles.pop("model", None)
 
 
 def _under_group_names(header: list[str], above: list[str], layout: Layout) -> tuple[str, ...]:

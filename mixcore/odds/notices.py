@@ -26,6 +26,10 @@ class Log:
     file: str
     notices: list[Notice] = field(default_factory=list)
 
+    def about(self, file: str) -> Log:
+        """For a part that has no table, and so no log, of its own."""
+        return Log(file, self.notices)
+
     def note(self, cause: str, line: int | None = None) -> None:
         self.notices.append(Notice(self.file, line, cause))
 

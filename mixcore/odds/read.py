@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from mixcore.errors import MixcoreError, require, require_choice
+from mixcore.jit import in_turn
 from mixcore.odds.dates import DateOrder
-from mixcore.odds.files import Source, expand, load, name_of
-from mixcore.odds.layout import ColumnMap, as_choices
+from mixcore.odds.files import Found, Source, expand, load
+from mixcore.odds.layout import Choices, ColumnMap, UnknownColumns, as_choices
 from mixcore.odds.matches import Matches
 from mixcore.odds.merge import merge
 from mixcore.odds.tables import Table, read_tables
@@ -15,7 +16,7 @@ def read_odds(
     *sources: Source | Iterable[Source],
     columns: ColumnMap | None = None,
     dates: DateOrder | None = None,
-    progress: Callable[[float, str], object] | None = None,
+    progress: Callable[[float], object] | None = None,
 ) -> Matches:
     """Read paths, folders or open files of odds, results and model probabilities into one set of matches.
 
@@ -28,21 +29,40 @@ def read_odds(
         require_choice("dates", dates, ("day-first", "month-first"))
     choices, files = as_choices(columns), list(expand(sources))
     require(files, "no file was given")
-    tables: list[Table] = []
-    for done, source in enumerate(files):
-        name = name_of(source)
+    found: list[Table | UnknownColumns] = []
+    for done, parts in enumerate(in_turn(lambda file: _read_one(file, choices, dates), files), 1):
+        found += parts
         if progress:
-            progress(done / len(files), name)
+            progress(done / len(files))
+    tables = [each for each in found if isinstance(each, Table)]
+    for stray in (each for each in found if isinstance(each, UnknownColumns)):
+        if not tables:
+            raise stray
+        tables[0].log.about(str(stray).partition(": the columns")[0]).note(
+            "skipped: it has no teams and no odds"
+        )
+    for key, names in choices:
+        mapped = any(key in table.layout.mapped for table in tables)
+        require(mapped, f"no file has {', '.join(names)}, mapped to {key}")
+    return merge(tables)
+
+
+def _read_one(found: Found, choices: Choices, order: DateOrder | None) -> list[Table | UnknownColumns]:
+    """A README or the like, in a folder or an archive, is returned as its error instead of raising it."""
+    parts: list[Table | UnknownColumns] = []
+    files, name = load(found.source), found.name
+    while True:
         try:
-            for file in load(source):
-                name = file.name
-                tables += read_tables(file, choices, dates)
+            if (file := next(files, None)) is None:
+                return parts
+            name = file.name
+            parts += read_tables(file, choices, order)
         except MixcoreError as error:
             error.args = (f"{name}: {error}",)
-            raise
-    for key, names in choices:
-        require(
-            any(key in table.layout.mapped for table in tables),
-            f"no file has {', '.join(names)}, mapped to {key}",
-        )
-    return merge(tables)
+            if not (
+                isinstance(error, UnknownColumns)
+                and error.unrelated
+                and (found.in_folder or name != found.name)
+            ):
+                raise
+            parts.append(error)

@@ -20,7 +20,7 @@ lazy import python_calamine
 from mixcore.errors import MixcoreError, require
 from mixcore.odds import limits
 from mixcore.odds.cells import Cells
-from mixcore.odds.files import File
+from mixcore.odds.files import BROKEN, File
 from mixcore.odds.notices import Log
 
 TOP_ROWS = 60  # how far down the header may be
@@ -158,9 +158,12 @@ def workbook(file: File) -> list[Grid]:
             _refuse_vast_sheets(zipfile.ZipFile(io.BytesIO(file.data)))
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
         }
-    except (python_calamine.CalamineError, zipfile.BadZipFile, zipfile.zlib.error, EOFError) as error:  # type: ignore[attr-defined]
+    except MixcoreError:
+        raise
+    except (python_calamine.CalamineError, *BROKEN) as error:
         raise MixcoreError(f"the workbook cannot be opened: {error}") from None
     require(any(sheets.values()), "the file is empty")
     return [Grid.of(f"{file.name} [{name}]", rows) for name, rows in sheets.items() if rows]

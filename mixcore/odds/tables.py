@@ -31,6 +31,15 @@ class Table:
     skipped: int  # rows that were no match
     log: Log
 
+    @property
+    def priced(self) -> int:
+        return sum(quotes.kind in ("bookmaker", "exchange") for quotes in self.quotes)
+
+    @property
+    def standard(self) -> bool:
+        """Whether this is one of football-data's own files, and no user's file in its layout."""
+        return self.layout.football_data and all(quotes.kind != "model" for quotes in self.quotes)
+
 
 def read_tables(file: File, choices: Choices, order: DateOrder | None) -> Iterator[Table]:
     sheets, others = _sheets(file, choices)
@@ -41,9 +50,7 @@ def read_tables(file: File, choices: Choices, order: DateOrder | None) -> Iterat
             error.args = (f"{sheet.name.removeprefix(file.name)} {error}".strip(),)
             raise
         while others:
-            Log(others.pop(0).name, table.log.notices).note(
-                "the sheet is skipped: it has no table of matches"
-            )
+            table.log.about(others.pop(0).name).note("the sheet is skipped: it has no table of matches")
         yield table
 
 
@@ -74,10 +81,7 @@ def _read_sheet(sheet: Sheet, choices: Choices, order: DateOrder | None) -> Tabl
     first, layout = find_layout(sheet.top, choices)
     for remark in layout.remarks:
         log.note(remark, first)
-    whole_rows = layout.roles.keys().isdisjoint(
-        ("bookmaker", "price", "snapshot", "market", "side", "in_play")
-    )
-    if whole_rows:
+    if layout.whole_rows:
         limits.within(sheet.filled_rows(limits.MATCHES) - first, limits.MATCHES, "matches")
     above = [
         line
@@ -88,10 +92,10 @@ def _read_sheet(sheet: Sheet, choices: Choices, order: DateOrder | None) -> Tabl
     cells = sheet.cells(first, len(layout.header), layout.columns, log)
     cells, fixtures, skipped = read_fixtures(cells, layout, order, log)
     quotes = read_quotes(cells, layout, fixtures, order, log)
-    if not layout.triples and not layout.per_outcome:
+    if not layout.triples:
         unused = [name for column, name in enumerate(layout.header) if column not in layout.roles.values()]
         log.note(
             f"{NO_ODDS}, so only the matches and results are read; the other columns are {shown(unused)}"
         )
-    fingerprints = _MIXERS[: len(cells.codes)] @ cells.codes if whole_rows else None
+    fingerprints = _MIXERS[: len(cells.codes)] @ cells.codes if layout.whole_rows else None
     return Table(layout, fixtures, quotes, fingerprints, skipped, log)

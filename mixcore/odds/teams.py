@@ -64,7 +64,19 @@ _OTHER_SIDES = {
     "res",
     "youth",
     "jong",
+    "castilla",
+    "atletic",
+    "vrouwen",
+    "frauen",
+    "feminine",
+    "femminile",
+    "northern",
+    "south",
+    "bissau",
 }
+
+# Whole names that a neighbour's name begins with.
+_COMPLETE = {("dundee",), ("paris",), ("guinea",)}
 
 # Names that no rule of spelling connects.
 ALIASES = {
@@ -105,7 +117,7 @@ def tokens(name: str) -> tuple[str, ...]:
 
 def alike(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether every word of the shorter name abbreviates or nearly spells a word of the longer."""
-    if _marks(one) != _marks(other):
+    if marks(one) != marks(other) or (one != other and not _COMPLETE.isdisjoint((one, other))):
         return False
     shorter, longer = sorted(
         ([word for word in name if not word.isdigit()] for name in (one, other)), key=len
@@ -132,7 +144,7 @@ def alike_pairs(names: Sequence[str]) -> Iterator[tuple[int, int]]:
     return (pair for pair in pairs if alike(split[pair[0]], split[pair[1]]))
 
 
-def _marks(name: Sequence[str]) -> set[str]:
+def marks(name: Sequence[str]) -> set[str]:
     return {word for word in name if word in _OTHER_SIDES or (word[0] == "u" and word[1:].isdigit())} | {
         "2"
     } & set(name)
@@ -142,4 +154,8 @@ def _same_word(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if any(map(str.isdigit, one + other)):
         return one == other
-    return short == long or (len(short) >= 2 and long.startswith(short)) or fuzz.ratio(one, other) >= 85
+    return (
+        short == long
+        or (2 <= len(short) <= len(long) - 3 and long.startswith(short))
+        or fuzz.ratio(one, other) >= 85
+    )

@@ -11,6 +11,8 @@ from mixcore.odds.words import squash
 
 type Timing = Literal["early", "closing", "both"]
 
+TIMINGS: tuple[Timing, ...] = ("both", "early", "closing")
+_MILD = ("closing", "early", "probability", "model", "nothing")
 _TOKEN = re.compile(
     r"1[xX]2|[hH]2[hH]|1[xX]B(?:et)?|\d[HhTt]\b|[A-Z]?[^\W\dA-Z_]+\d*|[A-Z]+\d*(?![a-z])|\d+[a-z]*|%"
 )
@@ -21,6 +23,7 @@ class Triple(NamedTuple):
     name: str  # blank where the header names no source
     timing: Timing = "both"
     says: frozenset[str] = frozenset()  # meanings from QUALIFIERS
+    title: str = ""
 
 
 def find_triples(header: dict[int, str], football_data: bool) -> tuple[list[Triple], list[str]]:
@@ -50,10 +53,6 @@ def find_triples(header: dict[int, str], football_data: bool) -> tuple[list[Trip
     ]
     glued = {squash(stem) for stem in stems.values()}
     triples = [_describe(columns, stem, glued, football_data) for columns, stem in stems.items()]
-    if football_data or any(triple.timing == "closing" for triple in triples):
-        triples = [
-            triple._replace(timing="early") if triple.timing == "both" else triple for triple in triples
-        ]
     used = {column for triple in triples for column in triple.columns}
     return triples, list(dict.fromkeys(header[c] for pair in partial if used.isdisjoint(pair) for c in pair))
 
@@ -61,6 +60,8 @@ def find_triples(header: dict[int, str], football_data: bool) -> tuple[list[Trip
 def looks_two_way(names: list[str]) -> bool:
     """Whether some source prices a home and an away win, to a reader that has found no draw."""
     keys = set(map(squash, names))
+    if any(re.search("draw|tie$|^x$|odds?[0x]$", key) for key in keys):
+        return False
     for key in keys:
         for home, away in zip(HOME, AWAY, strict=True):
             before, found, after = key.rpartition(home)
@@ -93,29 +94,37 @@ def _without(name: str, start: int, length: int) -> str:
 
 
 def _describe(columns: tuple[int, ...], stem: str, stems: set[str], football_data: bool) -> Triple:
-    key, timing = squash(stem), "both"
-    base = key.removesuffix("c")
-    coded = football_data and stem.isalnum() and (len(stem) < 3 or not stem.istitle())
-    if base and base != key and not known_code(key) and (known_code(base) or base in (*stems, "max", "avg")):
-        key, stem, timing = base, stem.rstrip("cC _-."), "closing"
-    if key in ("max", "avg", "bbmx", "bbav"):
-        return Triple(columns, "", timing, frozenset({QUALIFIERS[key]}))  # type: ignore[arg-type]
-    if key.upper() in KNOWN or (key == "p" and coded):
-        return Triple(columns, known_code(key) or key, timing)  # type: ignore[arg-type]
-    tokens = [stem] if known_code(key) else _TOKEN.findall(stem)
-    meanings = ["probability" if token in "%pP" else QUALIFIERS.get(squash(token)) for token in tokens]
-    says = frozenset(filter(None, meanings))
-    name = stem
-    for token, meaning in zip(tokens, meanings, strict=True):
-        if meaning and meaning != "model":
-            name = re.sub(
-                rf"(?<![A-Z]){re.escape(token)}(?![a-z])|(?<=[A-Z]){re.escape(token)}$", " ", name, count=1
-            )
-    name = re.sub(r"[\s_]*\s[\s_]*|__+", " ", name).strip(" _-.()[]:/")
-    timing = "closing" if "closing" in says else "early" if "early" in says else timing
-    return Triple(
-        columns,
-        name.upper() if squash(name).upper() in KNOWN or (coded and name.islower() and not says) else name,
-        timing,
-        says,
-    )  # type: ignore[arg-type]
+    key, timing = squash(stem), TIMINGS[0]
+    # football-data glues a C to a prefix for closing prices, and others an O for opening ones.
+    if (
+        key[-1:] in ("c", "o")
+        and not known_code(key)
+        and (base := key[:-1])
+        and (known_code(base) or base in (*stems, "max", "avg"))
+    ):
+        key, stem, timing = base, stem[:-1].rstrip(" _-."), "closing" if key[-1] == "c" else "early"
+    # A lone P is Pinnacle only beside the market's prices, as in the site's fixtures.
+    if key.upper() in KNOWN or (key == "p" and football_data and "avg" in stems):
+        return Triple(columns, known_code(key) or key, timing)
+    triple = describe_column(columns, stem)
+    if football_data and stem.isalnum() and stem.islower() and not triple.says:
+        triple = triple._replace(name=stem.upper())
+    return triple if timing == "both" else triple._replace(timing=timing)
+
+
+def describe_column(columns: tuple[int, ...], stem: str) -> Triple:
+    """A name with its qualifiers taken out and understood."""
+    name, says = [], set()
+    for word in [stem] if known_code(stem) and len(stem) > 1 else re.split(r"[\s_.()\[\]:/]+", stem):
+        whole = known_code(word) or squash(word) in QUALIFIERS
+        tokens = [word] if whole else _TOKEN.findall(word)
+        meanings = ["probability" if token in "%pP" else QUALIFIERS.get(squash(token)) for token in tokens]
+        for token, meaning in zip(tokens, meanings, strict=True):
+            # Inside a brand such as TopSport or LiveScoreBet, a telling word tells nothing.
+            if meaning and (all(meanings) or meaning in _MILD or token.isupper()):
+                says.add(meaning)
+                word = word if meaning == "model" else "".join(word.rsplit(token, 1))
+        name += [word.strip("-")] * bool(squash(word))
+    joined = " ".join(name)
+    timing: Timing = "closing" if "closing" in says else "early" if "early" in says else "both"
+    return Triple(columns, joined.upper() if joined.upper() in KNOWN else joined, timing, frozenset(says))

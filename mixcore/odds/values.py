@@ -18,7 +18,7 @@ _SIDES = {
     )
     for word in spellings.split()
 }
-_SCORE = re.compile(r"(\d{1,2})\s*[-:–—]\s*(\d{1,2})(\s*\(.*\))?")
+_SCORE = re.compile(r"(\d{1,2})\s*[-:–—]\s*(\d{1,2})(\s*\([\d\s:,–-]*\))?")
 
 
 def bare(text: str) -> str:

@@ -17,5 +17,6 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
 
 
+@lru_cache(maxsize=1 << 14)
 def squash(text: str) -> str:
     return "".join(words(text))

@@ -53,7 +53,7 @@ def _read(recipe: Recipe, show_progress: bool = False) -> Dataset:
         [file.open() if isinstance(file, File) else file for file in recipe.files],
         columns=dict(recipe.columns),
         dates=recipe.dates,
-        progress=(lambda share, _: bar.progress(share, "Reading files…")) if bar else None,
+        progress=(lambda share: bar.progress(share, "Reading files…")) if bar else None,
     )
     if bar:
         bar.empty()
