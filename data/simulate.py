@@ -27,10 +27,7 @@ def _schedule() -> list[list[tuple[int, int]]]:
     rounds = [
         [
             (turn, last) if turn % 2 else (last, turn),
-            *(
-                ((turn + i) % last, (turn - i) % last)[:: 1 if i % 2 else -1]
-                for i in range(1, len(TEAMS) // 2)
-            ),
+            *(((turn + i) % last, (turn - i) % last)[:: 1 if i % 2 else -1] for i in range(1, len(TEAMS) // 2)),
         ]
         for turn in range(last)
     ]
@@ -42,9 +39,7 @@ def _schedule() -> list[list[tuple[int, int]]]:
 
 def _chances(edge: NDArray[np.float64]) -> NDArray[np.float64]:
     home, away = 1.5 * np.exp(edge / 2), 1.15 * np.exp(-edge / 2)
-    return np.column_stack(
-        [skellam.sf(0, home, away), skellam.pmf(0, home, away), skellam.cdf(-1, home, away)]
-    )
+    return np.column_stack([skellam.sf(0, home, away), skellam.pmf(0, home, away), skellam.cdf(-1, home, away)])
 
 
 def simulate(
@@ -62,19 +57,15 @@ def simulate(
             strength = 0.997 * strength + random.normal(0, 0.03, len(TEAMS))
             for place, (home, away) in enumerate(pairs):
                 day = saturday + pd.Timedelta(days=7 * week + (place >= 5))
-                rows.append(
-                    (day, f"{year}/{year + 1}", TEAMS[home], TEAMS[away], strength[home] - strength[away])
-                )
-    frame = pd.DataFrame(rows, columns=["Date", "Season", "Home", "Away", "edge"]).query(
-        "Date <= '2027-01-10'"
-    )
+                rows.append((day, f"{year}/{year + 1}", TEAMS[home], TEAMS[away], strength[home] - strength[away]))
+    frame = pd.DataFrame(rows, columns=["Date", "Season", "Home", "Away", "edge"]).query("Date <= '2027-01-10'")
     early, count = frame.pop("edge").to_numpy(), len(frame)
     news, secret = random.normal(0, 0.1, count), random.normal(0, 0.3, count)
     truth, coming = early + news + secret, (frame["Date"] >= "2027-01-09").to_numpy()
     frame.insert(0, "League", league)
     for side, goals in (("Home", 1.5 * np.exp(truth / 2)), ("Away", 1.15 * np.exp(-truth / 2))):
         frame[f"{side}_Goals"] = pd.Series(random.poisson(goals), frame.index, "Int64").mask(coming)
-    columns = {}
+    columns: dict[str, NDArray[np.float64]] = {}
     for suffix, known in (("", _chances(early)), ("_Close", _chances(early + news))):
         for place, (name, (margin, error, gaps)) in enumerate(bookmakers.items()):
             # One bookmaker leaves, one joins late, and one goes stale in the last season.
@@ -82,9 +73,7 @@ def simulate(
             belief = known * np.exp(random.normal(0, error, known.shape) * stale)
             implied = (belief / belief.sum(axis=1, keepdims=True)) ** (1 - margin / 1.05)
             absent = (random.random(count) < gaps) | (coming & bool(suffix))
-            absent |= ((frame["Date"] > "2025-02-01") & (place == 4)) | (
-                (frame["Date"] < "2023-08-01") & (place == 5)
-            )
+            absent |= ((frame["Date"] > "2025-02-01") & (place == 4)) | ((frame["Date"] < "2023-08-01") & (place == 5))
             prices = np.where(np.asarray(absent)[:, None], np.nan, np.maximum(1 / implied, 1.01).round(2))
             if place == 3 and not suffix:
                 swapped = np.flatnonzero(coming)[np.abs(early[coming]).argmax()]
@@ -92,7 +81,7 @@ def simulate(
             columns |= {f"{name}{suffix}_{outcome}": prices[:, x] for x, outcome in enumerate("HDA")}
     model = _chances(early + secret + random.normal(0, 0.12, count)).round(4)
     return (
-        pd.concat([frame, pd.DataFrame(columns, frame.index)], axis=1),
+        frame.join(pd.DataFrame(columns, frame.index)),
         frame[["Date", "Home", "Away"]].assign(
             **{f"Simulated model_{outcome}": model[:, x] for x, outcome in enumerate("HDA")}
         ),

@@ -3,6 +3,7 @@
 Everything is imported on first use, so `import mixcore` is instant and loads neither Streamlit nor plotly.
 """
 
+from mixcore.version import VERSION
 lazy from mixcore.algorithms.aggregating import AA, AGAA, GAA
 lazy from mixcore.algorithms.counting import KT
 lazy from mixcore.algorithms.exponential import EWA, Mean
@@ -53,7 +54,7 @@ lazy from mixcore.questions.value import Staking, backtest, value
 lazy from mixcore.report import html_report
 lazy from mixcore.study import Settings, Study, predict
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 __all__ = [
     "AA", "AGAA", "BOA", "EWA", "EWOO", "GAA", "KLUCB", "KT", "MPP", "UCB", "Blend", "Exp3", "Exp3IX", "Exp3P",

@@ -55,15 +55,9 @@ CATALOGUE = {
     "mean": Entry(Mean, "Plain average", MAIN, "The average of the bookmakers: the baseline to beat."),
     "gaa": Entry(GAA, "GAA", BEST, "AA with Tsallis' entropy: slower to write a bookmaker off."),
     "ewa": Entry(EWA, "EWA", BEST, "The textbook weighted average, for when the forecast must be one."),
-    "fixed-share": Entry(
-        FixedShare, "Fixed Share", CHANGING, "For when the best bookmaker changes now and then."
-    ),
-    "variable-share": Entry(
-        VariableShare, "Variable Share", CHANGING, "For a leader that stays until it errs."
-    ),
-    "markov-hedge": Entry(
-        MarkovHedge, "Markov-Hedge", CHANGING, "For when you know how the lead tends to pass."
-    ),
+    "fixed-share": Entry(FixedShare, "Fixed Share", CHANGING, "For when the best bookmaker changes now and then."),
+    "variable-share": Entry(VariableShare, "Variable Share", CHANGING, "For a leader that stays until it errs."),
+    "markov-hedge": Entry(MarkovHedge, "Markov-Hedge", CHANGING, "For when you know how the lead tends to pass."),
     "mpp": Entry(MPP, "MPP", CHANGING, "For when the lead passes back and forth among a few."),
     "ewoo": Entry(EWOO, "EWOO", MIXING, "For when a fixed mixture of bookmakers beats each alone."),
     "mlpol": Entry(MLpol, "MLpol", MIXING, "Finds a good mixture fast, with nothing to tune."),
@@ -78,18 +72,14 @@ BANDITS = {
     "exp3": Entry(Exp3, "Exp3", HOSTILE, "Good on average against any losses, with a heavy tail."),
     "exp3-p": Entry(Exp3P, "Exp3.P", HOSTILE, "Explores more, for a bound that holds with high probability."),
     "exp3-ix": Entry(Exp3IX, "Exp3-IX", HOSTILE, "The same kind of bound without forced exploration."),
-    "tsallis-inf": Entry(
-        TsallisINF, "Tsallis-INF", HOSTILE, "Near the best on both steady and hostile losses."
-    ),
+    "tsallis-inf": Entry(TsallisINF, "Tsallis-INF", HOSTILE, "Near the best on both steady and hostile losses."),
     "exp4": Entry(Exp4, "Exp4", ADVISED, "Competes with the best expert instead of the best arm."),
     "phi-exp3": Entry(PhiExp3, "Φ-Exp3", ADVISED, "For when the best arm depends on a context."),
     "phi-exp4": Entry(PhiExp4, "Φ-Exp4", ADVISED, "For when the best expert depends on a context."),
     "meta-exp4": Entry(MetaExp4, "meta-Exp4", ADVISED, "For when you do not know which context matters."),
     "ucb": Entry(UCB, "UCB", STEADY, "Optimism about little-tried arms. It can be exploited."),
     "kl-ucb": Entry(KLUCB, "KL-UCB", STEADY, "UCB with tighter confidence limits."),
-    "thompson": Entry(
-        Thompson, "Thompson", STEADY, "Pulls each arm as often as it is likely to be the best."
-    ),
+    "thompson": Entry(Thompson, "Thompson", STEADY, "Pulls each arm as often as it is likely to be the best."),
 }
 
 type Spec = str | Algorithm
@@ -131,9 +121,7 @@ def _from_text(spec: str, catalogue: dict[str, Entry]) -> Any:
 def name_of(spec: Spec) -> str:
     if isinstance(spec, str):
         return spec
-    name, entry = next(
-        ((n, e) for n, e in CATALOGUE.items() if type(spec) is e.build), (type(spec).__name__, None)
-    )
+    name, entry = next(((n, e) for n, e in CATALOGUE.items() if type(spec) is e.build), (type(spec).__name__, None))
     changed = [
         f"{key}={getattr(spec, key)}"
         for key, usual in (entry.parameters if entry else {}).items()

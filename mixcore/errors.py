@@ -13,9 +13,7 @@ def require(condition: object, message: str) -> None:
 
 
 def require_choice(argument: str, value: object, choices: Collection[object]) -> None:
-    require(
-        value in tuple(choices), f"{argument} must be one of {', '.join(map(str, choices))}, not {value!r}"
-    )
+    require(value in tuple(choices), f"{argument} must be one of {', '.join(map(str, choices))}, not {value!r}")
 
 
 def require_between(argument: str, value: object, low: float, high: float) -> None:

@@ -2,8 +2,8 @@
 
 import os
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,7 +12,7 @@ lazy import numba
 # numba's cache notices edits only to a kernel's own file, so the shared steps' checksum joins its name.
 _STEPS_CHECKSUM = zlib.crc32((Path(__file__).parent / "game" / "steps.py").read_bytes())
 _CORES = min(os.process_cpu_count() or 1, 8)
-_ROWS_WORTH_A_THREAD = 20_000
+_HELPERS = ThreadPoolExecutor(max(_CORES - 1, 1), "mixcore")
 
 
 def kernel[F: Callable[..., Any]](function: F) -> F:
@@ -31,18 +31,33 @@ def step[F: Callable[..., Any]](function: F) -> F:
     return cast(F, numba.extending.register_jitable(**options)(function))
 
 
-def in_turn[T, R](job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Map over threads, in order. numba's own `parallel=True` aborts under Streamlit's threads."""
-    with ThreadPoolExecutor(_CORES) as pool:
-        yield from pool.map(job, items, buffersize=4 * _CORES)
+def in_parallel[T, R](job: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Map with the help of whichever threads are free. numba's `parallel=True` aborts under Streamlit's.
+
+    The caller works too and never waits for a helper to start, so calls can nest. Of several errors,
+    the earliest item's is raised.
+    """
+    results: dict[int, R] = {}
+    errors: dict[int, Exception] = {}
+    places = iter(range(len(items)))
+
+    def work() -> None:
+        for place in places:
+            try:
+                results[place] = job(items[place])
+            except Exception as error:
+                errors[place] = error
+            if errors:
+                return
+
+    helpers = [_HELPERS.submit(work) for _ in range(min(_CORES, len(items)) - 1)]
+    work()
+    wait([helper for helper in helpers if not helper.cancel()])
+    if errors:
+        raise errors[min(errors)]
+    return [results[place] for place in range(len(items))]
 
 
-def in_parallel[T, R](job: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    return list(in_turn(job, items))
-
-
-def over_rows[R](job: Callable[[int, int], R], rows: int) -> list[R]:
-    """Call `job(start, stop)` on stretches that cover `rows` independent rows."""
-    if rows < _ROWS_WORTH_A_THREAD:
-        return [job(0, rows)]
-    return in_parallel(lambda i: job(rows * i // _CORES, rows * (i + 1) // _CORES), range(_CORES))
+def over_rows(job: Callable[[slice], None], rows: int, block: int = 8192) -> None:
+    """Call `job` on blocks of independent rows, each small enough to stay in the processor's cache."""
+    in_parallel(job, [slice(start, min(start + block, rows)) for start in range(0, rows, block)])

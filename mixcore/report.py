@@ -9,7 +9,6 @@ import pandas as pd
 import plotly.io
 from plotly.offline import get_plotlyjs
 
-from mixcore import __version__
 from mixcore.catalogue import DEFAULTS, Spec, label_of, name_of
 from mixcore.charts import timelines
 from mixcore.charts.regret import caption, regret
@@ -21,6 +20,7 @@ from mixcore.questions.differences import standings, verdict
 from mixcore.questions.overview import summary
 from mixcore.questions.wording import LOSS_NAMES
 from mixcore.study import Settings, Study
+from mixcore.version import VERSION
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
@@ -33,9 +33,7 @@ pre { background: #f4f6f8; padding: 1rem; border-radius: .5rem; white-space: pre
 """
 
 
-def command(
-    files: Sequence[str], settings: Settings, algorithms: Sequence[Spec], extra: Sequence[str] = ()
-) -> str:
+def command(files: Sequence[str], settings: Settings, algorithms: Sequence[Spec], extra: Sequence[str] = ()) -> str:
     """The command line that makes the same report."""
     words = [
         "mixcore",
@@ -53,26 +51,16 @@ def command(
         "--prices",
         settings.prices,
     ]
-    words += ["--experts", ",".join(settings.experts)] * bool(settings.experts) + [
-        "--complete"
-    ] * settings.complete
+    words += ["--experts", ",".join(settings.experts)] * bool(settings.experts) + ["--complete"] * settings.complete
     words += [word for league in settings.leagues for word in ("--league", league)]
     words += ["--seasons", "{}-{}".format(*settings.seasons)] if settings.seasons else []
     return shlex.join(
-        [
-            *words,
-            *(word for each in algorithms for word in ("--algorithm", name_of(each))),
-            "-o",
-            "report.html",
-        ]
+        [*words, *(word for each in algorithms for word in ("--algorithm", name_of(each))), "-o", "report.html"]
     )
 
 
 def html_report(
-    data: Matches | Study,
-    algorithms: Sequence[Spec] = DEFAULTS,
-    files: Sequence[str] = (),
-    flags: Sequence[str] = (),
+    data: Matches | Study, algorithms: Sequence[Spec] = DEFAULTS, files: Sequence[str] = (), flags: Sequence[str] = ()
 ) -> str:
     """The verdict, charts, standings and settings. `files` and reading `flags` go into the command that reproduces it."""
     study, text = data if isinstance(data, Study) else Study(data), html.escape
@@ -81,22 +69,28 @@ def html_report(
     body = [
         "<h1>mixcore report</h1>",
         "<p><b>Simulated data:</b> these teams, bookmakers and results are invented.</p>" * read["simulated"],
-        f"<p class=note>{text(leagues)}. {read['played']:,} played of {read['matches']:,} matches, "
-        f"{read['first']['date']} to {read['last']['date']}, {text(read['prices'])}.</p>"
-        if read["first"]
-        else "",
+        (
+            f"<p class=note>{text(leagues)}. {read['played']:,} played of {read['matches']:,} matches, "
+            f"{read['first']['date']} to {read['last']['date']}, {text(read['prices'])}.</p>"
+            if read["first"]
+            else ""
+        ),
         f"<p class=verdict>{text(sentence)}</p>",
     ]
     if study.panel.rounds:
         found = {loss: regrets(study.with_settings(loss=loss), algorithms) for loss in LOSSES}
         charts = [
-            f"<div><h2>Regret in {LOSS_NAMES[loss]}</h2>{_chart(regret(each))}<p class=note>{text(caption(each))}</p></div>"
+            f"<div><h2>Regret in {LOSS_NAMES[loss]}</h2>{_chart(regret(each))}<p"
+            f" class=note>{text(caption(each))}</p></div>"
             for loss, each in found.items()
         ]
         body += [
             f"<div class=pair>{''.join(charts)}</div>",
-            f"<h2>Standings</h2><p class=note>Difference is {LOSS_NAMES[study.settings.loss]} a match less the plain average's on the same matches, "
-            f"with a 95% interval clustered by match day. Lower is better.</p>{_table(standings(study, algorithms))}",
+            (
+                f"<h2>Standings</h2><p class=note>Difference is {LOSS_NAMES[study.settings.loss]} a match less the"
+                " plain average's on the same matches, with a 95% interval clustered by match day. Lower is"
+                f" better.</p>{_table(standings(study, algorithms))}"
+            ),
             f"<h2>Weights under {text(label_of(algorithms[0]))}</h2>",
             _chart(timelines.weights(weights(study, algorithms[0]), expert_colours(study.matches.experts))),
         ]
@@ -107,26 +101,28 @@ def html_report(
     }
     body += [
         f"<h2>Settings</h2>{_table(pd.DataFrame([{name: 'all' if value in ('', None) else value for name, value in settings.items()}]))}",
-        f"<h2>Reproduce it</h2><p class=note>With mixcore {__version__}:</p><pre>{text(command(files, study.settings, algorithms, flags))}</pre>",
+        (
+            "<h2>Reproduce it</h2><p class=note>With mixcore"
+            f" {VERSION}:</p><pre>{text(command(files, study.settings, algorithms, flags))}</pre>"
+        ),
     ]
     if notices := study.matches.notices:
         body.append(
-            f"<details><summary>{len(notices):,} notices from reading the files</summary><ul>{''.join(f'<li>{text(str(each))}' for each in notices)}</ul></details>"
+            f"<details><summary>{len(notices):,} notices from reading the"
+            f" files</summary><ul>{''.join(f'<li>{text(str(each))}' for each in notices)}</ul></details>"
         )
     return (
-        '<!doctype html><html lang=en><head><meta charset=utf-8><meta name=viewport content="width=device-width, initial-scale=1">'
-        f"<title>mixcore report</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body>{''.join(body)}</body></html>"
+        '<!doctype html><html lang=en><head><meta charset=utf-8><meta name=viewport content="width=device-width,'
+        ' initial-scale=1">'
+        "<title>mixcore"
+        f" report</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body>{''.join(body)}</body></html>"
     )
 
 
 def _chart(figure: Figure) -> str:
     return str(
         plotly.io.to_html(
-            figure,
-            {"displaylogo": False, "responsive": True},
-            include_plotlyjs=False,
-            full_html=False,
-            validate=False,
+            figure, {"displaylogo": False, "responsive": True}, include_plotlyjs=False, full_html=False, validate=False
         )
     )
 

@@ -63,9 +63,7 @@ class Study:
     """
 
     def __init__(self, matches: Matches, settings: Settings | None = None, **changes: Any) -> None:
-        require(
-            isinstance(matches, Matches), f"expected the matches from read_odds, not {type(matches).__name__}"
-        )
+        require(isinstance(matches, Matches), f"expected the matches from read_odds, not {type(matches).__name__}")
         self.matches, self.settings = matches, replace(settings or Settings(), **changes)
         # Panels and runs are as large as the data, so the more data, the fewer are kept.
         self._room = int(np.clip(3e6 // (len(matches) * max(len(matches.experts), 1)), 1, 6))
@@ -100,9 +98,7 @@ class Study:
             raise MixcoreError(f"there are no usable odds or probabilities to forecast from{causes}")
         require(len(panel.rows), "no match has a usable quote with these settings")
         days = panel.days if by_day else None
-        return games.get(
-            (loss, by_day), lambda: Game.of(panel.forecasts, panel.outcomes, loss, days, panel.context)
-        )
+        return games.get((loss, by_day), lambda: Game.of(panel.forecasts, panel.outcomes, loss, days, panel.context))
 
     def run(self, algorithm: Spec = "meta-aa") -> Run:
         built, game = build(algorithm), self.game
@@ -132,15 +128,11 @@ class Study:
                 result=pd.Categorical.from_codes(self.panel.outcomes[rows] + 1, pd.Index(["", *RESULTS])),
                 **{f"p_{name}": p[:, x] for x, name in enumerate(OUTCOMES)},
                 **{f"fair_{name}": 1 / p[:, x] for x, name in enumerate(OUTCOMES)},
-                prices=pd.Categorical.from_codes(
-                    self.panel.at_close[rows].astype(int), pd.Index(["early", "closing"])
-                ),
+                prices=pd.Categorical.from_codes(self.panel.at_close[rows].astype(int), pd.Index(["early", "closing"])),
             )
 
 
-def remembered[**P, R](
-    question: Callable[Concatenate[Study, P], R],
-) -> Callable[Concatenate[Study | Matches, P], R]:
+def remembered[**P, R](question: Callable[Concatenate[Study, P], R]) -> Callable[Concatenate[Study | Matches, P], R]:
     """Let a function of a study take bare matches too, and keep its answer for the same settings."""
 
     @wraps(question)
@@ -151,7 +143,7 @@ def remembered[**P, R](
             (question, study.settings, *kwargs, *given), lambda: question(study, *args, **kwargs)
         )
         # A caller who edits a frame must not edit the remembered one.
-        return answer.copy(deep=False) if isinstance(answer, pd.DataFrame) else answer  # type: ignore[return-value]
+        return answer.copy(deep=False) if isinstance(answer, pd.DataFrame) else answer
 
     return ask
 

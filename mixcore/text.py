@@ -26,18 +26,13 @@ def inert_cell(value: object) -> object:
     >>> inert_cell("=1+1"), inert_cell("Leeds")
     ("'=1+1", 'Leeds')
     """
-    return (
-        f"'{value}"
-        if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        else value
-    )
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 def to_csv(frame: pd.DataFrame) -> str:
     """CSV in which no text can run as a spreadsheet formula."""
     texts = {
-        name: frame[name].map(inert_cell)
-        for name in frame.select_dtypes(exclude=["number", "datetime", "bool"])
+        str(name): frame[name].map(inert_cell) for name in frame.select_dtypes(exclude=["number", "datetime", "bool"])
     }
-    safe = frame.assign(**texts).rename(columns=inert_cell)  # type: ignore[call-overload]
+    safe = frame.assign(**texts).rename(columns=inert_cell)
     return str(safe.to_csv(index=False, lineterminator="\n", float_format="%.10f"))

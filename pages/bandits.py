@@ -1,7 +1,7 @@
 import streamlit as st
 
 from mixcore import ui
-from mixcore.bandits.game import BanditGame
+from mixcore.bandits.game import BanditGame, BanditRun
 from mixcore.catalogue import BANDITS, label_of
 from mixcore.charts import teaching
 from mixcore.charts.style import expert_colours
@@ -14,7 +14,10 @@ FOOTBALL = {
     "Follow one bookmaker": (
         GAMES[0],
         ("exp3", "exp3-ix", "tsallis-inf"),
-        "For each match, consult one bookmaker and see only its Brier loss, halved. The gap to EWA, which sees every loss, is what that costs; where bookmakers are alike, it is small.",
+        (
+            "For each match, consult one bookmaker and see only its Brier loss, halved. The gap to EWA, which sees"
+            " every loss, is what that costs; where bookmakers are alike, it is small."
+        ),
     ),
     "Pick a result": (
         GAMES[1],
@@ -33,21 +36,14 @@ CONTEXTS = {
 
 study = ui.begin("Lab: bandits")
 name = st.pills(
-    "Game",
-    [*FOOTBALL, *BANDIT_SCENARIOS],
-    default="Follow one bookmaker",
-    required=True,
-    key="game",
-    **ui.KEPT,
+    "Game", [*FOOTBALL, *BANDIT_SCENARIOS], default="Follow one bookmaker", required=True, key="game", **ui.KEPT
 )
 story = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     if name in FOOTBALL:
         kind, usual, rules = FOOTBALL[name]
         about = "\n\n".join(f"**{entry.label}**: {entry.description}" for entry in BANDITS.values())
-        chosen = st.multiselect(
-            "Algorithms", BANDITS, usual, label_of, key=kind, help=about, width=380, **ui.KEPT
-        )
+        chosen = st.multiselect("Algorithms", BANDITS, usual, label_of, key=kind, help=about, width=380, **ui.KEPT)
         context = (
             ui.choice("Context", CONTEXTS, "context", "context", width=170)
             if any(each.startswith("phi") for each in chosen)
@@ -65,27 +61,25 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         )
         game, algorithms, text = BanditGame.of(losses(rounds)), list(preset), f"Simulated losses. {text}"
         arms = [f"Arm {number + 1}" for number in range(game.arms)]
-    repeats = st.number_input(
-        "Repeats", 1, 300, 100, 10, key="repeats", help=ui.HELP["repeats"], width=130, **ui.KEPT
-    )
+    repeats = st.number_input("Repeats", 1, 300, 100, 10, key="repeats", help=ui.HELP["repeats"], width=130, **ui.KEPT)
     seed = st.number_input("Seed", 0, 10**6, key="seed", help=ui.HELP["seed"], width=120, **ui.KEPT)
     bounds = st.toggle("Draw the bounds", key="bounds", help=ui.HELP["bound"], **ui.KEPT)
 with story:
     ui.answer(text)
 require(algorithms, "choose at least one algorithm")
 
-runs = {
-    each: ui.kept(
-        study,
-        (name, len(game.losses), each, repeats, seed),
-        lambda: bandits.play_all(game, [each], repeats, seed)[each],
-    )
-    for each in algorithms
-}
+
+def played(algorithm: str) -> BanditRun:
+    key = name, len(game.losses), algorithm, repeats, seed
+    return ui.kept(study, key, lambda: bandits.play_all(game, [algorithm], repeats, seed)[algorithm])
+
+
+runs = {each: played(each) for each in algorithms}
 labels = {each: "EWA (sees every loss)" if each == FULL_INFORMATION else label_of(each) for each in runs}
 ui.chart(teaching.bandit_regret(runs, labels, bounds), "bandit-regret")
 ui.note(
-    "Lines are means over the repeats, and each band holds 90% of them. The table says what each regret is measured against."
+    "Lines are means over the repeats, and each band holds 90% of them. The table says what each regret is measured"
+    " against."
 )
 ui.table(bandits.table(runs).replace({"algorithm": labels}), "bandits", {"bound_kind": "It holds"})
 for run in runs.values():

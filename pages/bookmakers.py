@@ -22,9 +22,7 @@ accuracy, coverage, margins, longshots, closing = ui.tabs(
 if accuracy.open:
     with accuracy:
         ui.chart(
-            forest(
-                sharpness, "bookmaker", f"Difference in {loss} a match (left is sharper)", colours=colours
-            ),
+            forest(sharpness, "bookmaker", f"Difference in {loss} a match (left is sharper)", colours=colours),
             "accuracy",
         )
         ui.note(
@@ -35,7 +33,8 @@ if coverage.open:
     with coverage:
         ui.chart(timelines.coverage(bookmakers.by_month(study), drift := bookmakers.drift(study)), "coverage")
         ui.note(
-            "Darker months have more of the matches quoted. A source drifts when its last three months are 1.5 times as far from the others as its twelve before."
+            "Darker months have more of the matches quoted. A source drifts when its last three months are 1.5 times as"
+            " far from the others as its twelve before."
         )
         if len(drift):
             ui.table(
@@ -61,11 +60,10 @@ if longshots.open:
             width=240,
         )
         bias = bookmakers.longshot_bias(study, whose)
-        ui.chart(
-            forest(bias, "prices", "Return on a bet at every such price", "return", share=True), "longshots"
-        )
+        ui.chart(forest(bias, "prices", "Return on a bet at every such price", "return", share=True), "longshots")
         ui.note(
-            "If long prices return less than short ones, the margin falls mostly on longshots: the favourite–longshot bias."
+            "If long prices return less than short ones, the margin falls mostly on longshots: the favourite–longshot"
+            " bias."
         )
         ui.table(bias, "longshot-bias", SHARE_INTERVAL)
 if closing.open:
@@ -73,12 +71,7 @@ if closing.open:
         gains = bookmakers.closing_against_early(study)
         require(len(gains), "no bookmaker here has both early and closing prices for a played match")
         ui.chart(
-            forest(
-                gains,
-                "bookmaker",
-                f"Closing {loss} less early (left means closing is sharper)",
-                colours=colours,
-            ),
+            forest(gains, "bookmaker", f"Closing {loss} less early (left means closing is sharper)", colours=colours),
             "closing",
         )
         ui.table(gains, "closing-against-early")

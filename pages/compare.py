@@ -45,9 +45,7 @@ for column, loss in zip(st.columns(2, gap="large"), LOSSES, strict=True):
     under = study.with_settings(loss=loss)
     figure, text = ui.kept(under, ("regret", algorithms, against), lambda: drawn(under))  # noqa: B023
     with column:
-        st.subheader(
-            f"Regret in {LOSS_NAMES[loss]}", anchor=False, help=f"{ui.HELP['regret']} {ui.HELP[loss]}"
-        )
+        st.subheader(f"Regret in {LOSS_NAMES[loss]}", anchor=False, help=f"{ui.HELP['regret']} {ui.HELP[loss]}")
         ui.chart(figure, f"regret-{loss}")
         ui.note(text)
 

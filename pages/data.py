@@ -47,8 +47,7 @@ with st.container(horizontal=True):
     st.metric("Usable quotes", f"{read['quotes']:,}", help=ui.HELP["quotes"], border=True)
     st.metric("Notices", f"{len(read['notices']):,}", help="What the reader dropped or assumed.", border=True)
 ends = (
-    f"{end.title()} match: {read[end]['date']}, {read[end]['home']} v {read[end]['away']}."
-    for end in ("first", "last")
+    f"{end.title()} match: {read[end]['date']}, {read[end]['home']} v {read[end]['away']}." for end in ("first", "last")
 )
 st.markdown(markdown(" ".join(ends)))
 if read["experts"]:
@@ -62,7 +61,8 @@ if read["experts"]:
     )
 else:
     st.info(
-        "These files have matches but no usable odds, so there is nothing to forecast from. Add a file of odds for them.",
+        "These files have matches but no usable odds, so there is nothing to forecast from. Add a file of odds for"
+        " them.",
         icon=":material/info:",
     )
 if notices := dataset.study.matches.notices:

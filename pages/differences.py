@@ -12,9 +12,7 @@ with left:
     one = ui.forecaster(study, "Compare", "one", "meta-aa")
 with right:
     other = ui.forecaster(study, "With", "other", "mean")
-ui.answer(
-    describe(difference(study, one, other), study.label_of(one), study.label_of(other), study.settings.loss)
-)
+ui.answer(describe(difference(study, one, other), study.label_of(one), study.label_of(other), study.settings.loss))
 axis = f"Difference in {LOSS_NAMES[study.settings.loss]} a match (left of zero is better)"
 
 seasons, leagues, margins = ui.tabs(["By season", "By league", "By margin method"])

@@ -21,20 +21,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(leagues) > 1
         else None
     )
-    team = st.selectbox(
-        "Team", match.teams(study, league), None, placeholder="All", key="team", width=240, **ui.KEPT
-    )
+    team = st.selectbox("Team", match.teams(study, league), None, placeholder="All", key="team", width=240, **ui.KEPT)
     first, last = frame["date"].iloc[[0, -1]]
-    dates = st.date_input("Dates", (), first, last, format="DD/MM/YYYY", width=240)
+    dates = st.date_input("Dates", [], first, last, format="DD/MM/YYYY", width=240)
 
 rows = match.browse(study, league, team, tuple(dates))
 require(len(rows), "no match fits these choices")
 listing = st.container()
-page = (
-    st.pagination(-(-len(rows) // PAGE), key=f"page-{league}-{team}-{dates}-{len(rows)}")
-    if len(rows) > PAGE
-    else 1
-)
+page = st.pagination(-(-len(rows) // PAGE), key=f"page-{league}-{team}-{dates}-{len(rows)}") if len(rows) > PAGE else 1
 shown = rows[(page - 1) * PAGE : page * PAGE]
 with listing:
     picked = ui.table(
@@ -54,13 +48,7 @@ st.subheader(f"{markdown(chosen['home'])} v {markdown(chosen['away'])}", anchor=
 ui.note(
     " · ".join(
         filter(
-            None,
-            [
-                f"{chosen['date']:%A %d %B %Y}",
-                chosen["league"],
-                chosen["result"],
-                f"{chosen['prices']} prices",
-            ],
+            None, [f"{chosen['date']:%A %d %B %Y}", chosen["league"], chosen["result"], f"{chosen['prices']} prices"]
         )
     )
 )
@@ -77,9 +65,7 @@ with st.container(horizontal=True):
             border=True,
         )
 ui.table(
-    match.quotes(study, algorithm, row),
-    "quotes",
-    {"weight": ui.share(f"Weight in {label_of(algorithm)}", "weight")},
+    match.quotes(study, algorithm, row), "quotes", {"weight": ui.share(f"Weight in {label_of(algorithm)}", "weight")}
 )
 ui.table(match.forecasts(study, list(dict.fromkeys([*DEFAULTS, algorithm])), row), "forecasts")
 if algorithm == "blend":
@@ -88,8 +74,5 @@ if algorithm == "blend":
         anchor=False,
         help="Each middle row is how far one kind of input moved the probabilities.",
     )
-    moves = {
-        f"p_{outcome}": st.column_config.NumberColumn(outcome.title(), format="percent")
-        for outcome in OUTCOMES
-    }
+    moves = {f"p_{outcome}": st.column_config.NumberColumn(outcome.title(), format="percent") for outcome in OUTCOMES}
     ui.table(match.blend_account(study, row), "blend-account", moves)

@@ -15,7 +15,8 @@ recipe, simulated = datasets.current().recipe, study.matches.simulated
 models = {expert.label: expert.name for expert in study.matches.experts if expert.kind == "model"}
 with st.expander("Upload another model") if models else st.container():
     st.markdown(
-        "One row a match, with the date, both teams and three probabilities, such as `date, home, away, p_home, p_draw, p_away`. Each must have been made before its match."
+        "One row a match, with the date, both teams and three probabilities, such as `date, home, away, p_home, p_draw,"
+        " p_away`. Each must have been made before its match."
     )
     label = (
         "Your model's probabilities, together with the odds for those matches"
@@ -45,15 +46,11 @@ if models:
         short = found.table.assign(comparison=["Model alone", "Aggregate with it"])
         ui.chart(
             forest(
-                short,
-                "comparison",
-                f"Difference in {LOSS_NAMES[study.settings.loss]} from the market (left is better)",
+                short, "comparison", f"Difference in {LOSS_NAMES[study.settings.loss]} from the market (left is better)"
             ),
             "model-gaps",
         )
         ui.table(found.table, "model", {"matches": None, "finding": None})
     with right:
         st.subheader("The weight that it earned", anchor=False, help=ui.HELP["weight"])
-        ui.chart(
-            timelines.weights(found.weight.to_frame(), expert_colours(study.matches.experts)), "model-weight"
-        )
+        ui.chart(timelines.weights(found.weight.to_frame(), expert_colours(study.matches.experts)), "model-weight")

@@ -10,10 +10,7 @@ from mixcore.questions.value import CAVEAT, Staking, backtest, flagged_quotes, v
 from mixcore.questions.wording import percent
 
 study = ui.begin("What is this price worth?")
-usual, names = (
-    Staking(),
-    {expert.label: expert.name for expert in study.panel.experts if expert.kind != "model"},
-)
+usual, names = (Staking(), {expert.label: expert.name for expert in study.panel.experts if expert.kind != "model"})
 with st.container(horizontal=True, vertical_alignment="bottom"):
     algorithm = ui.algorithm("Fair odds by", width=170)
     mine = st.multiselect(
@@ -40,29 +37,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
                 **ui.KEPT,
             )
             / 100,
+            st.slider("Kelly fraction", 0.05, 1.0, usual.kelly, 0.05, key="kelly", help=ui.HELP["kelly"], **ui.KEPT),
             st.slider(
-                "Kelly fraction", 0.05, 1.0, usual.kelly, 0.05, key="kelly", help=ui.HELP["kelly"], **ui.KEPT
-            ),
-            st.slider(
-                "Least edge, %",
-                0.0,
-                20.0,
-                100 * usual.min_edge,
-                0.5,
-                key="edge",
-                help=ui.HELP["edge"],
-                **ui.KEPT,
+                "Least edge, %", 0.0, 20.0, 100 * usual.min_edge, 0.5, key="edge", help=ui.HELP["edge"], **ui.KEPT
             )
             / 100,
             st.number_input(
-                "Bankroll",
-                1.0,
-                1e9,
-                usual.bankroll,
-                50.0,
-                key="bankroll",
-                help=ui.HELP["bankroll"],
-                **ui.KEPT,
+                "Bankroll", 1.0, 1e9, usual.bankroll, 50.0, key="bankroll", help=ui.HELP["bankroll"], **ui.KEPT
             ),
         )
 
@@ -73,13 +54,15 @@ if offers.empty:
 else:
     bets = offers[offers["stake"] > 0].sort_values("edge", ascending=False)
     ui.answer(
-        f"By {label_of(algorithm)}'s fair odds, {len(bets)} of {counted(len(offers) // 3, 'coming match')} {'has' if len(bets) == 1 else 'have'} a price with an edge above {rule.min_edge:.1%}."
+        f"By {label_of(algorithm)}'s fair odds, {len(bets)} of {counted(len(offers) // 3, 'coming match')}"
+        f" {'has' if len(bets) == 1 else 'have'} a price with an edge above {rule.min_edge:.1%}."
     )
     everything = st.toggle("Show every outcome", bets.empty)
     ui.table(offers if everything else bets, "value", {"algorithm": None, "league": None})
     if len(flagged := flagged_quotes(study)):
         st.warning(
-            "These quotes are far from the other bookmakers' and look stale or mistyped. They are left out of the fair odds and are not offered as value.",
+            "These quotes are far from the other bookmakers' and look stale or mistyped. They are left out of the fair"
+            " odds and are not offered as value.",
             icon=":material/warning:",
         )
         ui.table(flagged, "flagged-quotes")
@@ -111,13 +94,7 @@ if len(past.bets):
                 else "no closing prices"
             )
             st.metric(
-                label,
-                percent(estimate.value),
-                interval,
-                "off",
-                delta_arrow="off",
-                help=ui.HELP[term],
-                border=True,
+                label, percent(estimate.value), interval, "off", delta_arrow="off", help=ui.HELP[term], border=True
             )
         st.metric(
             "Worst drawdown",

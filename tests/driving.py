@@ -12,18 +12,7 @@ import requests
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PAGES = [
-    "",
-    "matches",
-    "value",
-    "data",
-    "differences",
-    "calibration",
-    "bookmakers",
-    "model",
-    "lab",
-    "bandits",
-]
+PAGES = ["", "matches", "value", "data", "differences", "calibration", "bookmakers", "model", "lab", "bandits"]
 
 
 @contextmanager

@@ -20,10 +20,7 @@ class Answer(NamedTuple):
 
 def season(division, year, matches=6):
     days = (date(year, 8, 14) + timedelta(days=7 * week) for week in range(matches))
-    rows = (
-        f"{division},{day:%d/%m/%Y},Man United,Team {day:%d},1,0,H,2,3.5,4,1.7,4,5.5,2.5,3.3,2.9\n"
-        for day in days
-    )
+    rows = (f"{division},{day:%d/%m/%Y},Man United,Team {day:%d},1,0,H,2,3.5,4,1.7,4,5.5,2.5,3.3,2.9\n" for day in days)
     return (HEADER + "".join(rows)).encode()
 
 
@@ -37,9 +34,7 @@ def event(home, away, when, **prices):
     def market(key, quote):
         return {
             "key": key,
-            "outcomes": [{"name": n, "price": p} for n, p in zip((home, "Draw", away), quote, strict=True)][
-                ::-1
-            ],
+            "outcomes": [{"name": n, "price": p} for n, p in zip((home, "Draw", away), quote, strict=True)][::-1],
         }
 
     bookmakers = [

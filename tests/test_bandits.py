@@ -40,9 +40,7 @@ def test_seeds_shares_and_bounds(name):
     assert np.array_equal(run.regret, play(name, losses, repeats=20, seed=3).regret)
     assert run.shares.sum() == approx(1)
     assert run.shares.argmax() == 2
-    assert (run.bound is None) == (
-        name.startswith(("phi-exp4", "meta", "ucb", "kl", "thompson", "tsallis-inf:"))
-    )
+    assert (run.bound is None) == (name.startswith(("phi-exp4", "meta", "ucb", "kl", "thompson", "tsallis-inf:")))
     assert run.bound is None or (run.regret.mean(axis=0) <= run.bound).all()
 
 
@@ -59,9 +57,7 @@ def test_losses_outside_the_unit_interval_are_refused(bad):
 
 def tsallis(totals, t):
     x = brentq(
-        lambda x: (t / (totals - x) ** 2).sum() - 1,
-        totals.min() - (2 * A * t) ** 0.5,
-        totals.min() - 0.9 * t**0.5,
+        lambda x: (t / (totals - x) ** 2).sum() - 1, totals.min() - (2 * A * t) ** 0.5, totals.min() - 0.9 * t**0.5
     )
     return t / (totals - x) ** 2
 

@@ -64,12 +64,7 @@ def test_the_account_of_a_forecast_adds_up(sample):
     account = blend_account(study, 900).set_index("step")
     assert account.iloc[0].to_numpy() == approx(study.run("mean").forecasts[900])
     assert account.iloc[:-1].sum().to_numpy() == approx(study.run("blend").forecasts[900])
-    assert (
-        account.loc[["Bookmakers' consensus", "Bias correction", "Market prices", "Form"]]
-        .abs()
-        .gt(0)
-        .all(axis=None)
-    )
+    assert account.loc[["Bookmakers' consensus", "Bias correction", "Market prices", "Form"]].abs().gt(0).all(axis=None)
 
 
 def test_the_pool_is_an_extended_kalman_filter():
@@ -80,11 +75,7 @@ def test_the_pool_is_an_extended_kalman_filter():
     for row, log_base, x in zip(X.astype(float), base, outcomes, strict=True):
         p = np.exp(log_base + w @ row) / np.exp(log_base + w @ row).sum()
         expected.append(p)
-        P = np.linalg.inv(
-            np.linalg.inv(P + DRIFT * np.diag(variance)) + row @ (np.diag(p) - np.outer(p, p)) @ row.T
-        )
+        P = np.linalg.inv(np.linalg.inv(P + DRIFT * np.diag(variance)) + row @ (np.diag(p) - np.outer(p, p)) @ row.T)
         w = w + P @ row @ (np.eye(3)[x] - p)
-    found = pool(
-        base, X, zeros[:5], variance, np.empty(0), zeros, outcomes, np.arange(40), np.zeros((40, 1, 3))
-    )
+    found = pool(base, X, zeros[:5], variance, np.empty(0), zeros, outcomes, np.arange(40), np.zeros((40, 1, 3)))
     assert found == approx(np.array(expected), abs=1e-6)

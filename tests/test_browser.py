@@ -24,8 +24,7 @@ def url(tmp_path_factory):
 
 def regret_lines(page):
     return [
-        chart.locator(".js-line").first.get_attribute("d")
-        for chart in page.get_by_test_id("stPlotlyChart").all()[:2]
+        chart.locator(".js-line").first.get_attribute("d") for chart in page.get_by_test_id("stPlotlyChart").all()[:2]
     ]
 
 
@@ -56,9 +55,7 @@ def test_upload_compare_and_open_a_match(browser, url, tmp_path):
     second = mc.predict(mc.read_odds(tmp_path / "mine.csv")).iloc[-7]
     grid = page.get_by_test_id("stDataFrame").first.bounding_box()
     page.mouse.click(grid["x"] + 200, grid["y"] + 85, delay=50)
-    expect(page.get_by_role("heading", name=f"{second['home']} v {second['away']}")).to_be_visible(
-        timeout=30_000
-    )
+    expect(page.get_by_role("heading", name=f"{second['home']} v {second['away']}")).to_be_visible(timeout=30_000)
     expect(page.get_by_test_id("stMetricValue").first).to_have_text(f"{second['p_home']:.1%}")
 
     stranger = new_page(browser)
@@ -82,9 +79,7 @@ def test_choices_survive_a_change_of_page_and_make_a_link(browser, url):
 
 def test_users_text_stays_text(browser, url, tmp_path):
     names = MARKUP.read_text().replace("E0,", "**www.x.org** :smile:,")
-    (tmp_path / "a.csv").write_text(
-        names.replace("WHH,WHD,WHA", ",".join(f"<b>Bold</b> Bet_{x}" for x in "HDA"))
-    )
+    (tmp_path / "a.csv").write_text(names.replace("WHH,WHD,WHA", ",".join(f"<b>Bold</b> Bet_{x}" for x in "HDA")))
     page = new_page(browser, height=1600)
     visit(page, f"{url}/data")
     upload(page, tmp_path / "a.csv")
@@ -117,23 +112,11 @@ def test_nothing_overflows_a_phone(browser, url):
     page = new_page(browser, 390, 800, "dark")
     for path in PAGES:
         visit(page, f"{url}/{path}")
-        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth + 1"), (
-            path
-        )
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth + 1"), path
 
 
 def test_a_wheel_serves_the_dashboard_from_any_folder(browser, tmp_path):
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--no-deps",
-        "--target",
-        tmp_path / "site",
-        DASHBOARD,
-    ]
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path / "site", DASHBOARD]
     subprocess.run(pip, check=True, capture_output=True)
     (elsewhere := tmp_path / "elsewhere").mkdir()
     where = subprocess.check_output(

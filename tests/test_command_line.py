@@ -19,10 +19,7 @@ MARKUP = Path(__file__).with_name("cases") / "team-names-formula-markup.csv"
 
 def test_help_imports_nothing_heavy():
     log = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "mixcore", "--help"],
-        capture_output=True,
-        text=True,
-        check=True,
+        [sys.executable, "-X", "importtime", "-m", "mixcore", "--help"], capture_output=True, text=True, check=True
     )
     assert "compare" in log.stdout
     assert not re.search(r"\b(pandas|numba|numpy)\b", log.stderr)
@@ -69,9 +66,9 @@ def test_compare_with_every_shared_flag(capsys, sample):
 
 def test_every_algorithm_and_any_parameter(capsys, sample):
     names = [*CATALOGUE, "fixed-share:alpha=0.001"]
-    results = command_json(
-        capsys, "compare", SAMPLE, "--loss", "log", *(f"--algorithm={name}" for name in names)
-    )["results"]
+    results = command_json(capsys, "compare", SAMPLE, "--loss", "log", *(f"--algorithm={name}" for name in names))[
+        "results"
+    ]
     assert [each["algorithm"] for each in results] == names
     assert results[-1]["total"] == approx(mc.Study(sample).run(mc.FixedShare(0.001)).total)
 
@@ -113,9 +110,7 @@ def test_the_questions_give_the_librarys_numbers(capsys, sample):
     assert ask("model", SAMPLE_MODEL)["comparisons"][1]["high"] == approx(
         mc.model_verdict(mc.read_odds(SAMPLE, SAMPLE_MODEL)).added.high
     )
-    assert ask("value", "--kelly", "0.5")["backtest"] == approx(
-        mc.backtest(sample, mc.Staking(kelly=0.5)).figures
-    )
+    assert ask("value", "--kelly", "0.5")["backtest"] == approx(mc.backtest(sample, mc.Staking(kelly=0.5)).figures)
     results = ask("bandits", "--repeats", "5")["results"]
     assert [each["regret"] for each in results] == approx(mc.bandit_results(sample, repeats=5)["regret"])
     assert {(each["game"], each["algorithm"]) for each in results} >= {
@@ -129,9 +124,7 @@ def test_the_reports_command_reproduces_it(capsys, tmp_path, monkeypatch):
         MARKUP.read_text().replace("E0,", "<i>League</i>,").replace("WH", "</script><b>W_")
     )
     assert (
-        command(
-            capsys, "report", "my <b>odds.csv", "--margin", "shin", "--algorithm", "ewa", "-o", "first.html"
-        )[0]
+        command(capsys, "report", "my <b>odds.csv", "--margin", "shin", "--algorithm", "ewa", "-o", "first.html")[0]
         == 0
     )
 
@@ -139,10 +132,5 @@ def test_the_reports_command_reproduces_it(capsys, tmp_path, monkeypatch):
         return re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}", "", Path(name).read_text("utf-8").rpartition("<body>")[2])
 
     assert not re.search("<[bi]>|src=", body("first.html"))
-    assert (
-        command(capsys, *shlex.split(html.unescape(re.search("<pre>(.*)</pre>", body("first.html"))[1]))[1:])[
-            0
-        ]
-        == 0
-    )
+    assert command(capsys, *shlex.split(html.unescape(re.search("<pre>(.*)</pre>", body("first.html"))[1]))[1:])[0] == 0
     assert body("report.html") == body("first.html")

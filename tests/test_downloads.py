@@ -33,9 +33,7 @@ def test_every_league_is_offered():
 
 def test_files_are_kept_as_served_and_finished_seasons_are_fetched_once(site, home, capsys):
     site.routes = {f"/{CURRENT}": Answer(GOOD), "/fixtures.csv": Answer(fixtures("E0", "D1"))}
-    site.routes["/" + (old := f"mmz4281/{football_data.season_folder(NOW - 2)}/E0.csv")] = Answer(
-        season("E0", NOW - 2)
-    )
+    site.routes["/" + (old := f"mmz4281/{football_data.season_folder(NOW - 2)}/E0.csv")] = Answer(season("E0", NOW - 2))
     for _ in range(2):
         status, _, err = command(capsys, "fetch", "e0", "--seasons", f"{NOW - 2}-{NOW}")
         assert status == 0
@@ -55,11 +53,7 @@ def test_files_are_kept_as_served_and_finished_seasons_are_fetched_once(site, ho
     [
         (Answer(PAGE, 404), "missing", "no such file"),
         (Answer(PAGE, 300), "missing", "no such file"),
-        (
-            Answer(b"", 301, {"Location": f"/{CURRENT.replace('E0', 'EC')}"}),
-            "missing",
-            "redirected to another",
-        ),
+        (Answer(b"", 301, {"Location": f"/{CURRENT.replace('E0', 'EC')}"}), "missing", "redirected to another"),
         (Answer(b"", 302, {"Location": f"/{CURRENT}"}), "failed", "too often"),
         (Answer(PAGE, 503), "failed", "503"),
         (Answer(PAGE, 429), "failed", "429"),
@@ -98,8 +92,7 @@ def test_a_busy_site_is_tried_again_and_a_move_is_followed(site):
 
 def test_an_extra_country(site, real):
     site.routes = {
-        f"/new/{code}.csv": Answer((real / "football-data" / "new" / "NOR.csv").read_bytes())
-        for code in ("NOR", "SWE")
+        f"/new/{code}.csv": Answer((real / "football-data" / "new" / "NOR.csv").read_bytes()) for code in ("NOR", "SWE")
     }
     assert [each.status for each in fetch(leagues=["NOR", "SWE"]).values()] == ["saved", "failed", "missing"]
 
@@ -129,10 +122,7 @@ def test_current_prices_take_the_weights_earned_on_the_history(site):
     site.routes = {
         ODDS: [
             Answer(b"{}", 429),
-            Answer(
-                json.dumps([coming(48), coming(-1, "In play")]).encode(),
-                headers={"x-requests-remaining": 497},
-            ),
+            Answer(json.dumps([coming(48), coming(-1, "In play")]).encode(), headers={"x-requests-remaining": 497}),
         ]
     }
     prices = odds_api.current_prices("E0", KEY, ["B365", "PS", "WH"])

@@ -20,10 +20,7 @@ TUNED = [
     "meta-aa:algorithms=[gaa,mlpol,fixed-share:alpha=0.1]",
     *(f"{name}:alpha=0.05" for name in ("fixed-share", "variable-share", "markov-hedge", "mpp")),
 ]
-pytestmark = [
-    pytest.mark.parametrize("name", [*CATALOGUE, *TUNED]),
-    pytest.mark.parametrize("loss", ["brier", "log"]),
-]
+pytestmark = [pytest.mark.parametrize("name", [*CATALOGUE, *TUNED]), pytest.mark.parametrize("loss", ["brier", "log"])]
 
 
 def play(name, loss, forecasts, outcomes, days=None):
@@ -55,9 +52,7 @@ def test_every_bound_that_is_given_holds(name, loss, absent):
 
 def test_the_order_of_experts_does_not_matter(name, loss):
     forecasts, outcomes, days = random_game(2)
-    one, other = (
-        play(name, loss, forecasts[:, order], outcomes, days) for order in ([0, 1, 2, 3], [2, 0, 3, 1])
-    )
+    one, other = (play(name, loss, forecasts[:, order], outcomes, days) for order in ([0, 1, 2, 3], [2, 0, 3, 1]))
     assert other.forecasts == approx(one.forecasts, abs=1e-7)
     assert other.weights == approx(one.weights[:, [2, 0, 3, 1]], abs=1e-7)
 
@@ -76,13 +71,7 @@ def test_certainty_makes_no_nan(name, loss):
         forecasts, outcomes, days = random_game(seed, 40)
         certain = np.where(np.isnan(forecasts), np.nan, forecasts == forecasts.max(axis=2, keepdims=True))
         run = play(name, loss, np.where(np.arange(4)[:, None] <= seed, certain, forecasts), outcomes, days)
-        for values in (
-            run.forecasts,
-            run.weights,
-            run.losses,
-            run.regret,
-            0 if run.bound is None else run.bound,
-        ):
+        for values in (run.forecasts, run.weights, run.losses, run.regret, 0 if run.bound is None else run.bound):
             assert not np.isnan(values).any()
         assert run.forecasts.sum(axis=1) == approx(1)
 

@@ -40,12 +40,7 @@ def transcribe(update, loss, mean=False):
         filled = np.where(here[:, None], advice, p)
         gradient = 2 * (p - np.eye(3)[x]) if loss == "brier" else -np.eye(3)[x] / p
         past.append(
-            {
-                "losses": ell(filled, x, loss),
-                "r": ((p - filled) @ gradient).round(13),
-                "advice": filled,
-                "x": x,
-            }
+            {"losses": ell(filled, x, loss), "r": ((p - filled) @ gradient).round(13), "advice": filled, "x": x}
         )
         past[-1]["posterior"] = w * np.exp(-past[-1]["losses"]) / (w @ np.exp(-past[-1]["losses"]))
         w = update(w, {key: np.array([each[key] for each in past]) for key in past[0]})
@@ -59,9 +54,7 @@ def variable_share(w, past):
 
 
 def mpp(w, past):
-    return (1 - ALPHA) * past["posterior"][-1] + ALPHA * np.mean(
-        [np.full(K, 1 / K), *past["posterior"][:-1]], axis=0
-    )
+    return (1 - ALPHA) * past["posterior"][-1] + ALPHA * np.mean([np.full(K, 1 / K), *past["posterior"][:-1]], axis=0)
 
 
 @pytest.mark.parametrize(
@@ -69,10 +62,7 @@ def mpp(w, past):
     [
         (mc.AA(), lambda w, past: past["posterior"][-1]),
         (mc.AGAA(ALPHA), lambda w, past: past["posterior"][-1] * np.exp(ALPHA * past["losses"].mean(axis=0))),
-        (
-            mc.AGAA(corrections=np.tile(THETA[0], (60, 1))),
-            lambda w, past: past["posterior"][-1] * np.exp(-THETA[0]),
-        ),
+        (mc.AGAA(corrections=np.tile(THETA[0], (60, 1))), lambda w, past: past["posterior"][-1] * np.exp(-THETA[0])),
         (mc.FixedShare(ALPHA), lambda w, past: past["posterior"][-1] @ ((1 - ALPHA) * np.eye(K) + ALPHA / K)),
         (mc.MarkovHedge(transition=THETA), lambda w, past: past["posterior"][-1] @ THETA),
         (
@@ -91,9 +81,7 @@ def test_rules_that_substitute(algorithm, update, loss):
 def boa(w, past):
     r = past["r"]
     with np.errstate(divide="ignore"):
-        rates = np.minimum(
-            1 / (2 * np.maximum.accumulate(abs(r))), np.sqrt(np.log(K) / (r**2).cumsum(axis=0))
-        )
+        rates = np.minimum(1 / (2 * np.maximum.accumulate(abs(r))), np.sqrt(np.log(K) / (r**2).cumsum(axis=0)))
     rates[np.isinf(rates)] = 1
     return rates[-1] * np.exp(rates[-1] * (r - rates * r**2).sum(axis=0))
 
@@ -156,13 +144,9 @@ def test_gaa_against_direct_minimisation(a, loss):
 
     algorithm = mc.GAA(entropy)
     run = mc.run(algorithm, forecasts, outcomes, loss)
-    generalised = algorithm.generalised_prediction(
-        Game.of(forecasts, outcomes, loss), run.states.slopes, np.arange(6)
-    )
+    generalised = algorithm.generalised_prediction(Game.of(forecasts, outcomes, loss), run.states.slopes, np.arange(6))
     for advice, x, g, p in zip(forecasts, outcomes, generalised, run.forecasts, strict=True):
-        assert [mix(np.nan_to_num(ell(advice, y, loss), nan=g[y]))[0] for y in range(3)] == approx(
-            g, abs=1e-7
-        )
+        assert [mix(np.nan_to_num(ell(advice, y, loss), nan=g[y]))[0] for y in range(3)] == approx(g, abs=1e-7)
         assert p == approx(substitution(g, loss))
         q = mix(np.nan_to_num(ell(advice, x, loss), nan=ell(p, x, loss)))[1]
     for mixture in THETA:

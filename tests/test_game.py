@@ -94,18 +94,13 @@ def test_a_rate_above_the_safe_one_has_no_bound():
 def test_meta_aa_is_bounded_only_against_an_expert_who_quoted_every_match():
     forecasts, outcomes, _ = random_game(0, absent=0, unplayed=0)
     forecasts[10, 1:] = np.nan
-    assert np.isfinite(mc.run(mc.MetaAA(), forecasts, outcomes).bound[-1]).tolist() == [
-        True,
-        False,
-        False,
-        False,
-    ]
+    assert np.isfinite(mc.run(mc.MetaAA(), forecasts, outcomes).bound[-1]).tolist() == [True, False, False, False]
     forecasts[11, 0] = np.nan
     assert mc.run(mc.MetaAA(), forecasts, outcomes).bound is None
 
 
 def test_the_open_ended_prior_follows_arrival():
-    forecasts, outcomes, _ = random_game(0, 3, experts=3, absent=0)
+    forecasts, *_ = random_game(0, 3, experts=3, absent=0)
     forecasts[0, [0, 2]] = forecasts[1, 0] = np.nan
     assert mc.run(mc.AA(prior="open"), forecasts, [-1] * 3).weights[-1] == approx(
         np.array([1 / 12, 1 / 2, 1 / 6]) / 0.75
@@ -133,20 +128,17 @@ def test_margins_keep_shape_and_gaps(method):
 def test_mixability_constants():
     constants = {"brier": 1, "log": 1, "rps": 2, "spherical": 2**0.5, "zero-one": 0, "absolute": 0}
     assert {loss: mc.mixability_constant(loss) for loss in constants} == approx(constants, abs=1e-4)
-    assert mc.mixability_constant(lambda p: 4 * ((p - np.eye(2)) ** 2).sum(axis=1), 2) == approx(
-        0.25, abs=1e-4
-    )
-    own = [
-        mc.generalised_constant("brier", mc.Separable(lambda q, a=a: q**a / (a - 1)), 8)
-        for a in (0.25, 0.5, 0.8)
-    ]
+    assert mc.mixability_constant(lambda p: 4 * ((p - np.eye(2)) ** 2).sum(axis=1), 2) == approx(0.25, abs=1e-4)
+    own = [mc.generalised_constant("brier", mc.Separable(lambda q, a=a: q**a / (a - 1)), 8) for a in (0.25, 0.5, 0.8)]
     assert own == approx([0.4204, 0.7071, 0.9190], abs=1e-4)
     assert [mc.regret_bound("log", each, 8) for each in ("shannon", "tsallis", "quadratic")] == approx(
         [np.log(8), 5.172, np.inf], abs=1e-3
     )
-    assert [
-        mc.is_mixable(*pair) for pair in (("log", "tsallis"), ("log", "quadratic"), ("zero-one", "shannon"))
-    ] == [True, False, False]
+    assert [mc.is_mixable(*pair) for pair in (("log", "tsallis"), ("log", "quadratic"), ("zero-one", "shannon"))] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_support_loss_is_the_gradient_of_the_bayes_risk():
@@ -181,17 +173,19 @@ def test_each_scenario_shows_its_point():
 def test_mixing_beats_every_expert_when_the_truth_is_a_mixture(algorithm):
     random = np.random.default_rng(0)
     forecasts = random.dirichlet(np.ones(3), (2000, 3))
-    outcomes = (
-        np.einsum("k,tkx->tx", [0.5, 0.3, 0.2], forecasts).cumsum(axis=1) < random.random((2000, 1))
-    ).sum(axis=1)
+    outcomes = (np.einsum("k,tkx->tx", [0.5, 0.3, 0.2], forecasts).cumsum(axis=1) < random.random((2000, 1))).sum(
+        axis=1
+    )
     assert mc.run(algorithm, forecasts, outcomes, "log").regret[-1].max() < -100
 
 
 def test_the_labs_pictures():
     for loss, constant in (("brier", 1), ("log", 1), ("spherical", 2**0.5)):
-        assert [
-            anatomy.exponentiated_curve(loss, constant * share)["dented"].any() for share in (0.9, 1, 1.05)
-        ] == [False, False, True]
+        assert [anatomy.exponentiated_curve(loss, constant * share)["dented"].any() for share in (0.9, 1, 1.05)] == [
+            False,
+            False,
+            True,
+        ]
     assert anatomy.tsallis_bounds(8)["bound"].is_monotonic_decreasing
     step = anatomy.one_round(SCENARIOS["Example 1"].game(), 2)
     assert (step.forecast_losses <= step.generalised).all()
@@ -199,5 +193,7 @@ def test_the_labs_pictures():
 
 
 def test_the_library_does_not_load_the_dashboard():
-    script = "import mixcore as mc, sys; mc.run, mc.read_odds, mc.predict; print({'streamlit', 'plotly'} & set(sys.modules))"
+    script = (
+        "import mixcore as mc, sys; mc.run, mc.read_odds, mc.predict; print({'streamlit', 'plotly'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

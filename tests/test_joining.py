@@ -121,9 +121,7 @@ def test_played_fixtures_do_not_cost_a_league_its_closing_history():
 )
 def test_an_id_or_a_name_in_common_is_not_enough(other):
     header = "id,date,league,home,away,score\n"
-    assert (
-        len(read(f"{header}premier-league-0001,2024-09-14,Premier League,Ash,Birch,2-0", header + other)) == 2
-    )
+    assert len(read(f"{header}premier-league-0001,2024-09-14,Premier League,Ash,Birch,2-0", header + other)) == 2
 
 
 def test_a_model_in_football_datas_layout_joins():

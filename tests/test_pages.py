@@ -44,17 +44,13 @@ def start(page=None):
 
 
 def upload(app, content, name="odds.csv"):
-    app.file_uploader[0].set_value(
-        [(name, content.encode() if isinstance(content, str) else content, "text/csv")]
-    )
+    app.file_uploader[0].set_value([(name, content.encode() if isinstance(content, str) else content, "text/csv")])
     return run(app)
 
 
 def text(app):
     return " ".join(
-        each.value
-        for kind in ("markdown", "caption", "info", "warning", "error", "success")
-        for each in app.get(kind)
+        each.value for kind in ("markdown", "caption", "info", "warning", "error", "success") for each in app.get(kind)
     )
 
 
@@ -164,10 +160,7 @@ def test_a_models_verdict():
 def test_every_scenario():
     app = start("lab")
     assert list(figures(app).values()) == ["+0.66", "−5.30", "−4.61"]
-    for page, key, names in (
-        ("lab", "scenario", SCENARIOS),
-        ("bandits", "game", ["Pick a result", *BANDIT_SCENARIOS]),
-    ):
+    for page, key, names in (("lab", "scenario", SCENARIOS), ("bandits", "game", ["Pick a result", *BANDIT_SCENARIOS])):
         run(app.switch_page(f"pages/{page}.py"))
         for name in names:
             app.session_state[key] = name

@@ -27,9 +27,7 @@ def league():
 
 def test_with_one_match_a_day_the_interval_is_students():
     one, other = np.random.default_rng(0).random((2, 25))
-    assert paired(one, other, np.arange(25))[1:3] == approx(
-        tuple(stats.ttest_rel(one, other).confidence_interval())
-    )
+    assert paired(one, other, np.arange(25))[1:3] == approx(tuple(stats.ttest_rel(one, other).confidence_interval()))
 
 
 def test_a_clustered_interval_by_hand():
@@ -43,18 +41,14 @@ def test_coverage_under_the_null():
     random, covered = np.random.default_rng(0), 0
     for _ in range(2000):
         days = np.repeat(np.arange(110), random.choice([1, 1, 2, 3, 6, 9], 110))
-        covered += not clustered(
-            random.normal(size=110)[days] + random.standard_t(5, len(days)), days
-        ).measurable
+        covered += not clustered(random.normal(size=110)[days] + random.standard_t(5, len(days)), days).measurable
     assert 0.93 <= covered / 2000 <= 0.97
 
 
 def test_standings_are_paired_on_shared_matches(sample):
     study = mc.Study(sample)
     row = mc.standings(study).set_index("forecaster").loc["Brasspunt"]
-    own, average = (
-        mc.score(study.forecasts(name), study.panel.outcomes, "log") for name in ("Brasspunt", "mean")
-    )
+    own, average = (mc.score(study.forecasts(name), study.panel.outcomes, "log") for name in ("Brasspunt", "mean"))
     assert (row["matches"], row["difference"], row["log"]) == approx(
         (np.isfinite(own).sum(), np.nanmean(own - average), np.nanmean(own))
     )
@@ -85,9 +79,7 @@ def test_calibration_by_hand():
     p, happened = np.array([0.2, 0.4, 0.6, 0.8]), np.array([False, True, False, True])
     assert calibration.split_brier(p, happened) == approx((0.2, 0.075, 0.125, 0.25))
     (row,) = calibration.reliability(p, happened).itertuples()
-    assert (row.forecast, row.observed, row.low, row.high) == approx(
-        (0.5, 0.5, *stats.binomtest(2, 4).proportion_ci())
-    )
+    assert (row.forecast, row.observed, row.low, row.high) == approx((0.5, 0.5, *stats.binomtest(2, 4).proportion_ci()))
 
 
 def test_miscalibration_is_found_only_where_it_is(league):
@@ -103,9 +95,7 @@ def test_miscalibration_is_found_only_where_it_is(league):
 
 
 def test_bookmakers_by_hand():
-    header = "Date,Home,Away,Result," + ",".join(
-        f"{name}_{x}" for name in ("Acme", "Zed", "Acme_Close") for x in "HDA"
-    )
+    header = "Date,Home,Away,Result," + ",".join(f"{name}_{x}" for name in ("Acme", "Zed", "Acme_Close") for x in "HDA")
     study = mc.Study(
         read(f"{header}\n2024-09-14,Ash,Birch,H,2,4,4,4,4,2,1.25,10,10\n2024-09-15,Birch,Ash,A,2,4,4,,,,,,")
     )
@@ -153,11 +143,7 @@ def test_every_row_of_a_model_is_accounted_for(league):
     model.iloc[3:5, 0] = "unknown"
     model.iloc[5:9, 1] = "Nowhere Town"
     rows = mc.model_verdict(read_frames(frame, model)).rows
-    assert (rows["unreadable, repeated or unmatched"], rows["without odds"], rows["not played yet"]) == (
-        5,
-        4,
-        8,
-    )
+    assert (rows["unreadable, repeated or unmatched"], rows["without odds"], rows["not played yet"]) == (5, 4, 8)
     assert sum(rows.values()) == len(model)
 
 
@@ -193,9 +179,7 @@ def test_the_backtest(sample):
     )
     won = bets["outcome"].map({"home": 0, "draw": 1, "away": 2}) == bets["outcome_played"]
     assert set(bets["bookmaker"]) == {"Oakbet", "Larkodds"}
-    assert past.yield_.value == approx(
-        (bets["stake"] * (won * bets["best_price"] - 1)).sum() / bets["stake"].sum()
-    )
+    assert past.yield_.value == approx((bets["stake"] * (won * bets["best_price"] - 1)).sum() / bets["stake"].sum())
     assert past.closing_value.low > 0
     assert "cannot be told from luck" in past.verdict
 

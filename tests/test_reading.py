@@ -63,9 +63,7 @@ def test_real_layouts(real):
         ]
         assert (
             not prices
-            or np.isclose(matches.early[place], np.array(prices.split(","), float), atol=1e-3)
-            .all(axis=1)
-            .any()
+            or np.isclose(matches.early[place], np.array(prices.split(","), float), atol=1e-3).all(axis=1).any()
         ), row["file"]
 
 
@@ -87,8 +85,7 @@ def test_prefixes_that_collide_and_a_bookmaker_never_seen():
     prefixes = ["BF", "BFD", "VC", "VCC", "CL", "CLC", "NEW", "NEWC", "Max", "AvgC"]
     header = ",".join(prefix + x for prefix in prefixes for x in "HDA")
     matches = read(
-        f"Div,Date,HomeTeam,AwayTeam,{header}\nE0,14/09/2024,Ash,Birch"
-        + "".join(f",2.0{i},3.5,4" for i in range(10))
+        f"Div,Date,HomeTeam,AwayTeam,{header}\nE0,14/09/2024,Ash,Birch" + "".join(f",2.0{i},3.5,4" for i in range(10))
     )
     assert [expert.name for expert in matches.experts] == ["BF", "BFD", "CL", "NEW", "VC"]
     assert matches.early[0, :, 0].tolist() == [2.00, 2.01, 2.04, 2.06, 2.02]
@@ -134,26 +131,14 @@ def test_date_order_is_one_decision_a_file():
         read(rows.format("04/13/2024") + "13/04/2024,Ash,Cedar")
 
 
-@pytest.mark.parametrize(
-    "prices", ["1/1,5/2,3/1", "evens,5/2,3/1", "+100,+250,+300", "-100,250,300", '"2,0","3,5",4']
-)
+@pytest.mark.parametrize("prices", ["1/1,5/2,3/1", "evens,5/2,3/1", "+100,+250,+300", "-100,250,300", '"2,0","3,5",4'])
 def test_price_spellings(prices):
     assert read(PLAIN.replace("2,3.5,4", prices)).early[0, 0].tolist() == QUOTE
 
 
 @pytest.mark.parametrize(
     ("result", "outcome"),
-    [
-        ("1", 0),
-        ("x", 1),
-        ("Away", 2),
-        ("2-1", 0),
-        ("0 : 0", 1),
-        ("1–3 (0–1)", 2),
-        ("Birch", 2),
-        ("", -1),
-        ("P-P", -1),
-    ],
+    [("1", 0), ("x", 1), ("Away", 2), ("2-1", 0), ("0 : 0", 1), ("1–3 (0–1)", 2), ("Birch", 2), ("", -1), ("P-P", -1)],
 )
 def test_result_spellings(result, outcome):
     assert read(PLAIN.replace(",H,", f",{result},")).outcomes[0] == outcome
@@ -162,20 +147,13 @@ def test_result_spellings(result, outcome):
 @pytest.mark.parametrize("values", ["0.5,0.3,0.2", "50,30,20", "50%,30%,20%", "0.505,0.303,0.202"])
 def test_probabilities_join_as_a_model(values):
     matches = read(PLAIN, f"date,home,away,p_home,p_draw,p_away\n2024-09-14,Ash,Birch,{values}")
-    assert [(expert.name, expert.kind) for expert in matches.experts] == [
-        ("Acme", "bookmaker"),
-        ("Model", "model"),
-    ]
+    assert [(expert.name, expert.kind) for expert in matches.experts] == [("Acme", "bookmaker"), ("Model", "model")]
     for margin in ("power", "shin", "additive"):
-        assert mc.Study(matches, margin=margin, prices="closing").forecasts("Model")[0] == approx(
-            [0.5, 0.3, 0.2]
-        )
+        assert mc.Study(matches, margin=margin, prices="closing").forecasts("Model")[0] == approx([0.5, 0.3, 0.2])
 
 
 def test_probabilities_derived_from_the_rows_prices_are_left_out():
-    matches = read(
-        PLAIN.replace("_A\n", "_A,prob_h,prob_d,prob_a\n").replace(",4\n", ",4,0.483,0.276,0.241\n")
-    )
+    matches = read(PLAIN.replace("_A\n", "_A,prob_h,prob_d,prob_a\n").replace(",4\n", ",4,0.483,0.276,0.241\n"))
     assert len(matches.experts) == 1
     assert "derive from the row's prices" in causes(matches)
 
@@ -240,16 +218,10 @@ def test_mapping_columns(tmp_path, capsys):
     (path := tmp_path / "odd.csv").write_text(
         "Wann,Wir,Sie,Ende,q_eins,q_null,q_zwei\n2024-09-14,Ash,Birch,2:1,2,3.5,4"
     )
-    with pytest.raises(UnknownColumns, match="Missing: date, home, away. Found: Wann, Wir, Sie") as refusal:
+    with pytest.raises(UnknownColumns, match=r"Missing: date, home, away\. Found: Wann, Wir, Sie") as refusal:
         mc.read_odds(path)
     assert refusal.value.preview[0][1] == "Ash"
-    columns = {
-        "date": "Wann",
-        "home": "Wir",
-        "away": "Sie",
-        "result": "Ende",
-        "Acme": ["q_eins", "q_null", "q_zwei"],
-    }
+    columns = {"date": "Wann", "home": "Wir", "away": "Sie", "result": "Ende", "Acme": ["q_eins", "q_null", "q_zwei"]}
     assert mc.read_odds(path, columns=columns).early.tolist() == [[QUOTE]]
     flags = [
         "--map=date=Wann",
@@ -274,10 +246,7 @@ def test_mapping_columns(tmp_path, capsys):
         (PLAIN.replace(",H,", ",0,"), "codes results with 0"),
         (PLAIN.replace("2024-09-14", "14/09"), "has no year"),
         (PLAIN.replace("2024-09-14", "soon"), "holds no dates"),
-        (
-            PLAIN.replace("Ash", '"Ash') + PLAIN.splitlines()[1] + "\n" + PLAIN.splitlines()[1],
-            "quotation mark",
-        ),
+        (PLAIN.replace("Ash", '"Ash') + PLAIN.splitlines()[1] + "\n" + PLAIN.splitlines()[1], "quotation mark"),
         (PLAIN + PLAIN.replace("Acme", "Other"), "line 3 starts a table with other columns"),
         ('{"message": "bad key", "error_code": "INVALID_KEY"}', "error message"),
     ],
@@ -296,9 +265,7 @@ def test_a_dropped_row_has_its_file_line_and_cause():
 def test_limits(monkeypatch):
     with pytest.raises(mc.MixcoreError, match="201 experts is past the limit of 200"):
         read(
-            "Date,Home,Away,"
-            + ",".join(f"Book{i}x_{x}" for i in range(201) for x in "HDA")
-            + "\n2024-09-14,Ash,Birch"
+            "Date,Home,Away," + ",".join(f"Book{i}x_{x}" for i in range(201) for x in "HDA") + "\n2024-09-14,Ash,Birch"
         )
     with pytest.raises(mc.MixcoreError, match="matches is past the limit of 2,000,000"):
         read("Date,Home,Away\n" + "1,a,b\n" * 2_000_001)
@@ -379,11 +346,7 @@ def test_mutated_files_give_matches_or_the_readers_own_error():
         data = original = seeds[random.integers(len(seeds))]
         for _ in range(random.integers(1, 5)):
             at = random.integers(len(data) + 1)
-            data = (
-                data[:at]
-                + splinters[random.integers(len(splinters))]
-                + data[at + random.choice([0, 1, 3, 40]) :]
-            )
+            data = data[:at] + splinters[random.integers(len(splinters))] + data[at + random.choice([0, 1, 3, 40]) :]
         try:
             matches = mc.read_odds(file(data), [file(original)] * (random.random() < 0.2))
         except mc.MixcoreError:
@@ -398,9 +361,7 @@ MATCH = "2024-09-14,Ash,Birch"
 
 def per_outcome(*labelled):
     return "".join(
-        f"{MATCH},{label},{x},{price}\n"
-        for label, quote in labelled
-        for x, price in zip("1X2", quote, strict=True)
+        f"{MATCH},{label},{x},{price}\n" for label, quote in labelled for x, price in zip("1X2", quote, strict=True)
     )
 
 
@@ -420,9 +381,7 @@ def test_row_labels_keep_other_prices_out(column, right, wrong):
 
 
 def test_rows_of_opening_and_closing_prices():
-    matches = read(
-        "Date,Home,Away,type,outcome,odds\n" + per_outcome(("closing", [2.2, 3.4, 3.4]), ("opening", QUOTE))
-    )
+    matches = read("Date,Home,Away,type,outcome,odds\n" + per_outcome(("closing", [2.2, 3.4, 3.4]), ("opening", QUOTE)))
     assert (matches.early.tolist(), matches.closing[0, 0, 0]) == ([[QUOTE]], 2.2)
 
 
@@ -438,10 +397,7 @@ def test_a_row_per_outcome_with_a_column_per_source_and_row_numbers():
         for n, (x, price, p) in enumerate(zip(("Home", "Draw", "Away"), QUOTE, (0.6, 0.2, 0.2), strict=True))
     )
     matches = read("\n".join(["id,Date,Home,Away,outcome,Bet365,Pinnacle,model_prob", *rows]))
-    assert ([each.label for each in matches.experts], matches.outcomes[0]) == (
-        ["Bet365", "model", "Pinnacle"],
-        -1,
-    )
+    assert ([each.label for each in matches.experts], matches.outcomes[0]) == (["Bet365", "model", "Pinnacle"], -1)
     assert matches.early[0, 0].tolist() == QUOTE
 
 
@@ -475,8 +431,6 @@ def test_nested_json_records():
         "awayTeam": {"id": 2, "name": "Birch"},
     }
     matches = read(
-        json.dumps(
-            {"matches": [record | {"odds": dict(zip(("homeWin", "draw", "awayWin"), QUOTE, strict=True))}]}
-        )
+        json.dumps({"matches": [record | {"odds": dict(zip(("homeWin", "draw", "awayWin"), QUOTE, strict=True))}]})
     )
     assert (matches.frame["home"][0], matches.early.tolist()) == ("Ash", [[QUOTE]])

@@ -79,9 +79,7 @@ def test_english_set(seasons):
     by_match = by_day.with_settings(reveal="match", loss="brier")
     assert by_day.panel.rounds == 10_094
     assert_totals(
-        by_match,
-        (6291.8795, 6291.5590, 6291.7049, 6292.8477),
-        (10459.3194, 10458.6112, 10458.9039, 10460.5266),
+        by_match, (6291.8795, 6291.5590, 6291.7049, 6292.8477), (10459.3194, 10458.6112, 10458.9039, 10460.5266)
     )
     assert_totals(
         by_day, (6291.9272, 6291.6108, 6291.7547, 6292.8477), (10459.5528, 10458.8510, 10459.1411, 10460.5266)
@@ -96,27 +94,18 @@ def test_english_set(seasons):
 
 def test_tennis(real):
     table = np.loadtxt(real / "tennis" / "tennis1.txt")
-    runs = [
-        mc.run(mc.algorithm(name), table[:, 3:].reshape(-1, 4, 2), table[:, 2].astype(int)) for name in MAIN
-    ]
+    runs = [mc.run(mc.algorithm(name), table[:, 3:].reshape(-1, 4, 2), table[:, 2].astype(int)) for name in MAIN]
     assert [run.total for run in runs] == approx((3944.6768, 3944.3545, 3944.5016, 3943.1724), abs=6e-5)
     assert (runs[0].regret.max(), runs[1].regret[-1].max()) == approx((1.2021, 0.3381), abs=6e-5)
 
 
 def test_archive(archive):
-    assert (archive.panel.rounds, (archive.matches.outcomes >= 0).sum(), archive.game.experts) == (
-        101_561,
-        102_296,
-        20,
-    )
+    assert (archive.panel.rounds, (archive.matches.outcomes >= 0).sum(), archive.game.experts) == (101_561, 102_296, 20)
     assert_totals(
-        archive,
-        (61526.5579, 61526.2249, 61526.3547, 61533.1504),
-        (102742.2893, 102741.4241, 102741.7679, 102746.1356),
+        archive, (61526.5579, 61526.2249, 61526.3547, 61533.1504), (102742.2893, 102741.4241, 102741.7679, 102746.1356)
     )
     gains = [
-        archive.run("mean").total - archive.run(name).total
-        for name in ("mlpol", "fixed-share:alpha=0.0001", "boa")
+        archive.run("mean").total - archive.run(name).total for name in ("mlpol", "fixed-share:alpha=0.0001", "boa")
     ]
     assert gains == approx((14.63, 14.50, 8.04), abs=0.006)
 
@@ -133,10 +122,7 @@ def test_blend_is_safe_on_single_seasons(archive):
         for year in range(2010, 2026):
             study = archive.aside(leagues=league, seasons=(year, year))
             if study.panel.rounds:
-                gap, rounds = (
-                    gap + study.run("blend").total - study.run("mean").total,
-                    rounds + study.panel.rounds,
-                )
+                gap, rounds = (gap + study.run("blend").total - study.run("mean").total, rounds + study.panel.rounds)
     assert gap / rounds < 1e-4
 
 

@@ -6,15 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixcore.algorithms.exponential import learn_weights
-from mixcore.algorithms.weighted import (
-    Prior,
-    Weighted,
-    as_numbers,
-    chosen_rate,
-    empty_states,
-    prior_weights,
-    safe_rate,
-)
+from mixcore.algorithms.weighted import Prior, Weighted, as_numbers, chosen_rate, empty_states, prior_weights, safe_rate
 from mixcore.arrays import Floats, Ints
 from mixcore.errors import require, require_between
 from mixcore.game.entropies import Entropy, Shannon, as_entropy
@@ -22,14 +14,12 @@ from mixcore.game.game import Game
 from mixcore.game.losses import MIXABILITY
 from mixcore.game.mixability import entropy_ratio
 from mixcore.game.run import Run
-from mixcore.game.steps import Board
 from mixcore.jit import over_rows
 lazy import mixcore.algorithms.mirror as mirror
 
 
 class States(NamedTuple):
     log_weights: Floats
-    corrections: Floats  # (T, K), or no rows
     slopes: Floats | None = None  # φ′ of the weights, for entropies other than Shannon's
 
 
@@ -49,7 +39,7 @@ class AA(Weighted):
         return Shannon()
 
     def correction(self, game: Game) -> tuple[float, Floats]:
-        """α, and the vectors that it adds to."""
+        """α, and the user's own vectors or an array of no rows."""
         return 0.0, np.empty((0, game.experts))
 
     def largest_safe_rate(self, game: Game) -> float:
@@ -62,34 +52,32 @@ class AA(Weighted):
         )
         return MIXABILITY[game.loss] * ratio
 
-    def rate(self, game: Game) -> float:
+    def substitution_rate(self, game: Game) -> float:
         return chosen_rate(self.eta, self.largest_safe_rate(game))
-
-    def board(self, game: Game) -> Board:
-        return game.board(self.rate(game))
 
     def log_weights(self, states: Any) -> Floats:
         return np.asarray(states.log_weights)
 
     def learn(self, game: Game) -> States:
-        entropy, rate, prior = self.regulariser(), self.rate(game), prior_weights(self.prior, game)
+        entropy, rate, prior = (self.regulariser(), self.substitution_rate(game), prior_weights(self.prior, game))
         alpha, corrections = self.correction(game)
-        states = empty_states(game)
+        # Learning needs the learner's own forecasts only to charge the absent.
+        states, board = empty_states(game), game.board(0 if game.present.all() else rate)
         if entropy == Shannon():
-            learn_weights(self.board(game), np.log(prior), rate, False, alpha, corrections, states)
-            return States(states, corrections)
+            learn_weights(board, np.log(prior), rate, False, alpha, corrections, states)
+            return States(states)
         slopes = empty_states(game)
         states[0], slopes[0] = prior, entropy.slope(prior)
         learn, solver = mirror.solver(mirror.learn_slopes, entropy, rate, game.experts)
-        learn(solver, self.board(game), alpha, corrections, slopes, states)
+        learn(solver, board, alpha, corrections, slopes, states)
         with np.errstate(divide="ignore"):
-            return States(np.log(states, out=states), corrections, slopes)
+            return States(np.log(states, out=states), slopes)
 
     def generalised_prediction(self, game: Game, slopes: Floats, known: Ints) -> Floats:
         """(T, N): Mix of the experts' losses under each outcome, from the slopes φ′ of their weights."""
-        predict, solver = mirror.solver(mirror.predict, self.regulariser(), self.rate(game), game.experts)
-        board, out = self.board(game), np.empty((len(known), game.advice.shape[2]))
-        over_rows(lambda start, stop: predict(solver, board, slopes, known, out, start, stop), len(known))
+        rate, out = self.substitution_rate(game), np.empty((len(known), game.advice.shape[2]))
+        predict, solver = mirror.solver(mirror.predict, self.regulariser(), rate, game.experts)
+        over_rows(lambda rows: predict(solver, game.board(rate, rows), slopes, known[rows], out[rows]), len(known))
         return out
 
     def issue(self, game: Game, states: Any, known: Ints) -> Floats:
@@ -100,12 +88,17 @@ class AA(Weighted):
         return forecasts
 
     def bound(self, run: Run) -> Floats:
-        game, v = run.game, run.states.corrections
+        game, (alpha, v) = run.game, self.correction(run.game)
         rate, prior = safe_rate(self.eta, self.largest_safe_rate(game)), prior_weights(self.prior, game)
-        bound = (
+        bound: Floats = (
             np.array([self.regulariser().divergence(expert, prior) for expert in np.eye(game.experts)]) / rate
         )
-        if not len(v):
+        if alpha:
+            v = run.charged
+            np.cumsum(v, axis=0, out=v)
+            v[np.isinf(v)] = 0
+            v *= (-alpha * game.played / np.maximum(game.rounds, 1))[:, None]
+        elif not len(v):
             return bound
         # Theorem 19: each update but the last adds v − ⟨v, q⟩, with q the weights after it.
         gaps = v - np.einsum("tk,tk->t", v, _posteriors(run.states.log_weights[1:]))[:, None]
@@ -152,7 +145,7 @@ class AGAA(AA):
         if self.corrections is not None:
             return 0.0, as_numbers("corrections", self.corrections, game.present.shape) * game.played[:, None]
         require_between("alpha", self.alpha, -100, 100)
-        return float(self.alpha), np.zeros(game.present.shape)
+        return float(self.alpha), np.empty((0, game.experts))
 
 
 def _posteriors(log_weights: Floats) -> Floats:

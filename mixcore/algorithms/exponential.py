@@ -51,9 +51,7 @@ class EWA(Weighted):
 
     def learn(self, game: Game) -> Floats:
         states, log_prior = empty_states(game), np.log(prior_weights(self.prior, game))
-        learn_weights(
-            game.board(), log_prior, self.rate(game), self.eta == "anytime", 0.0, states[:0], states
-        )
+        learn_weights(game.board(), log_prior, self.rate(game), self.eta == "anytime", 0.0, states[:0], states)
         return states
 
     def bound(self, run: Run) -> Floats:
@@ -77,11 +75,11 @@ class EWA(Weighted):
 def learn_weights(
     board: Board, log_prior: Floats, rate: float, anytime: bool, alpha: float, v: Floats, states: Floats
 ) -> None:
-    """log w = log prior − rate × Σ (loss + v). With no rows in v there is no correction."""
+    """log w = log prior − rate × Σ (loss + correction). The correction is α's, plus v if that has rows."""
     T, K, N = board.advice.shape
     w, p, charged = np.empty(K), np.empty(N), np.empty(K)
     behind, totals = np.zeros(K), np.zeros(K)
-    n, now, lead = 0, rate, 0.0
+    n, now = 0, rate
     for t in range(T + 1):
         for k in range(K):
             states[t, k] = log_prior[k] - now * behind[k]
@@ -94,13 +92,16 @@ def learn_weights(
             forecast(board, t, w, p)
             own = loss_of(p, board.outcomes[t], board.brier)
         charge(board, t, own, charged)
-        if len(v) and own < math.inf:
-            correct(charged, totals, alpha / n, v[t])
-        # Counting from the leader keeps the sums small, and so exact over millions of rounds.
-        least = math.inf
+        if (alpha or len(v)) and own < math.inf:
+            correct(charged, totals, alpha / n, v, t)
         for k in range(K):
-            behind[k] += charged[k] - lead
-            least = min(least, behind[k])
-        lead = least if least < math.inf else 0.0
+            behind[k] += charged[k]
+        # Counting from the leader keeps the sums small, and so exact over millions of rounds.
+        if n % 64 == 0:
+            lead = math.inf
+            for k in range(K):
+                lead = min(lead, behind[k])
+            for k in range(K if lead < math.inf else 0):
+                behind[k] -= lead
         if anytime:
             now = rate / math.sqrt(n + 1)

@@ -60,9 +60,7 @@ class MetaAA(Stacked):
         at = np.arange(len(path)), path
 
         def along_path(member: Run) -> Floats:
-            return member.with_delay(
-                member.algorithm.path_bound(member, path)[:, None], run.game.scored[at][:, None]
-            )
+            return member.with_delay(member.algorithm.path_bound(member, path)[:, None], run.game.scored[at][:, None])
 
         return self._through_members(run, run.game.present[at][:, None], along_path)[:, 0]
 

@@ -27,9 +27,7 @@ class Mirror(NamedTuple):
     lowest: float  # φ′(1/K): the largest slope of any weights lies between these two
 
 
-def solver[F: Callable[..., Any]](
-    function: F, entropy: Entropy, rate: float, experts: int
-) -> tuple[F, Mirror]:
+def solver[F: Callable[..., Any]](function: F, entropy: Entropy, rate: float, experts: int) -> tuple[F, Mirror]:
     """One of this file's kernels as it suits the entropy, and its first argument."""
     slopes = float(entropy.slope(1.0)), float(entropy.slope(1 / experts))
     if isinstance(entropy, Tsallis):
@@ -114,9 +112,7 @@ def _generalised_prediction(mirror: Mirror, board: Board, t: int, z: Floats, wor
 
 
 @kernel
-def learn_slopes(
-    mirror: Mirror, board: Board, alpha: float, v: Floats, slopes: Floats, weights: Floats
-) -> None:
+def learn_slopes(mirror: Mirror, board: Board, alpha: float, v: Floats, slopes: Floats, weights: Floats) -> None:
     """Fill every row of `slopes` and `weights` from their first."""
     T, K, N = board.advice.shape
     work, p, charged, totals = np.empty((3, K)), np.empty(N), np.empty(K), np.zeros(K)
@@ -134,8 +130,8 @@ def learn_slopes(
             substitute(p, board.brier)
             own = loss_of(p, board.outcomes[t], board.brier)
         charge(board, t, own, charged)
-        if len(v) and own < math.inf:
-            correct(charged, totals, alpha / n, v[t])
+        if (alpha or len(v)) and own < math.inf:
+            correct(charged, totals, alpha / n, v, t)
         survivors, level = 0, 0.0
         for k in range(K):
             z[k] -= mirror.rate * charged[k]
@@ -152,12 +148,10 @@ def learn_slopes(
 
 
 @kernel
-def predict(
-    mirror: Mirror, board: Board, slopes: Floats, known: Ints, out: Floats, start: int, stop: int
-) -> None:
-    """Write G for the rows from start to stop."""
+def predict(mirror: Mirror, board: Board, slopes: Floats, known: Ints, out: Floats) -> None:
+    """Write G for every row."""
     work, equal = np.empty((3, slopes.shape[1])), np.full(slopes.shape[1], mirror.lowest)
-    for t in range(start, stop):
+    for t in range(len(known)):
         z = slopes[known[t]]
         _generalised_prediction(mirror, board, t, z if z.max() > -math.inf else equal, work, out[t])
 

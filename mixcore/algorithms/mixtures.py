@@ -39,9 +39,7 @@ class EWOO(Weighted):
     def learn(self, game: Game) -> States:
         require_whole("points", self.points, 1, 100_000)
         mixtures, states = simplex_grid(game.experts, self.points), empty_states(game)
-        totals = _weigh_mixtures(
-            game.board(), chosen_rate(self.eta, EXP_CONCAVITY[game.loss]), mixtures, states
-        )
+        totals = _weigh_mixtures(game.board(), chosen_rate(self.eta, EXP_CONCAVITY[game.loss]), mixtures, states)
         return States(np.log(states, out=states), mixtures, totals)
 
     def log_weights(self, states: Any) -> Floats:

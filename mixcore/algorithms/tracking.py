@@ -8,18 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 from mixcore.algorithms.meta import MetaAA
-from mixcore.algorithms.weighted import (
-    Prior,
-    Weighted,
-    as_numbers,
-    chosen_rate,
-    empty_states,
-    prior_weights,
-    safe_rate,
-)
+from mixcore.algorithms.weighted import Prior, Weighted, as_numbers, chosen_rate, empty_states, prior_weights, safe_rate
 from mixcore.arrays import Floats, Ints
 from mixcore.errors import require, require_between
-from mixcore.game.algorithm import Algorithm
+from mixcore.game.algorithm import Algorithm, Comparator
 from mixcore.game.game import Game
 from mixcore.game.losses import MIXABILITY
 from mixcore.game.run import Run
@@ -34,7 +26,7 @@ _TO_ALL, _TO_OTHERS, _BY_LOSS, _TO_PAST, _BY_MATRIX = range(5)
 class Tracking(Weighted):
     """`alpha` is the share of weight that moves each round. By default AA chooses among ALPHA_GRID."""
 
-    competes_with: ClassVar = "switching"
+    competes_with: ClassVar[Comparator] = "switching"
     mixing: ClassVar[int]
     alpha: float | None = None
     eta: float | None = None
@@ -50,8 +42,8 @@ class Tracking(Weighted):
     def share(self) -> float:
         return float(self.alpha or 0)
 
-    def board(self, game: Game) -> Board:
-        return game.board(chosen_rate(self.eta, MIXABILITY[game.loss]))
+    def substitution_rate(self, game: Game) -> float:
+        return chosen_rate(self.eta, MIXABILITY[game.loss])
 
     def matrix(self, experts: int) -> Floats:
         return np.empty((0, 0))
@@ -59,11 +51,8 @@ class Tracking(Weighted):
     def learn(self, game: Game) -> Floats:
         states, matrix = empty_states(game), self.matrix(game.experts)
         states[0] = prior_weights(self.prior, game)
-        rate, mixing = (
-            chosen_rate(self.eta, MIXABILITY[game.loss]),
-            _BY_MATRIX if matrix.size else self.mixing,
-        )
-        _track(self.board(game), rate, mixing, self.share, matrix, states)
+        rate, mixing = (self.substitution_rate(game), _BY_MATRIX if matrix.size else self.mixing)
+        _track(game.board(rate), rate, mixing, self.share, matrix, states)
         return np.log(states, out=states)
 
     @abstractmethod

@@ -19,21 +19,19 @@ type Prior = Literal["equal", "open", "open-log"] | tuple[float, ...]
 class Weighted(Algorithm):
     """An algorithm whose states are log weights, (T + 1, K)."""
 
-    def board(self, game: Game) -> Board:
-        """How weights become a forecast: by default, the weighted mean."""
-        return game.board()
+    def substitution_rate(self, game: Game) -> float:
+        """The rate at which weights become a forecast by AA's substitution, or 0 for their weighted mean."""
+        return 0.0
 
     def log_weights(self, states: Floats) -> Floats:
         return states
 
     def issue(self, game: Game, states: Floats, known: Ints) -> Floats:
-        board, log_weights = self.board(game), self.log_weights(states)
+        rate, log_weights = self.substitution_rate(game), self.log_weights(states)
         forecasts = np.empty((len(known), game.advice.shape[2]))
 
-        def fill(start: int, stop: int) -> None:
-            for first in range(start, stop, block := 4096):
-                rows = slice(first, min(first + block, stop))
-                _issue(board, first, _relative(log_weights, known[rows], game.present[rows]), forecasts)
+        def fill(rows: slice) -> None:
+            _issue(game.board(rate, rows), _relative(log_weights, known[rows], game.present[rows]), forecasts[rows])
 
         over_rows(fill, len(known))
         return forecasts
@@ -65,9 +63,7 @@ def as_numbers(argument: str, values: object, shape: tuple[int, ...]) -> Floats:
         numbers = np.array(values, dtype=float)
     except TypeError, ValueError:
         numbers = np.array(np.nan)
-    require(
-        numbers.shape == shape and np.isfinite(numbers).all(), f"{argument} must be numbers of shape {shape}"
-    )
+    require(numbers.shape == shape and np.isfinite(numbers).all(), f"{argument} must be numbers of shape {shape}")
     return numbers
 
 
@@ -103,10 +99,10 @@ def _relative(log_weights: Floats, known: Ints, present: Bools) -> Floats:
 @kernel
 def _behind_leaders(log_weights: Floats, known: Ints, present: Bools, out: Floats) -> None:
     for t in range(len(out)):
-        behind_leader(log_weights[known[t]], present[t], out[t])
+        behind_leader(log_weights[np.uint64(known[t])], present[t], out[t])
 
 
 @kernel
-def _issue(board: Board, first: int, weights: Floats, forecasts: Floats) -> None:
-    for i in range(len(weights)):
-        forecast(board, first + i, weights[i], forecasts[first + i])
+def _issue(board: Board, weights: Floats, forecasts: Floats) -> None:
+    for t in range(len(weights)):
+        forecast(board, t, weights[t], forecasts[t])

@@ -27,29 +27,19 @@ def classes_of(context: str | None, game: BanditGame) -> tuple[Ints, int]:
         return game.contexts[context], 1
     kind, _, digits = str(context).partition("-")
     require_choice(
-        "context",
-        f"{kind}-N" if digits.isdecimal() else context,
-        ("none", "arms-N", "period-N", *game.contexts),
+        "context", f"{kind}-N" if digits.isdecimal() else context, ("none", "arms-N", "period-N", *game.contexts)
     )
     if kind == "period":
         require_whole("a period", int(digits), 1, 100_000)
         return np.arange(rounds) % int(digits), 1
-    require(
-        int(digits or 0) * math.log(game.arms) <= math.log(100_000), f"{context} makes over 100,000 classes"
-    )
+    require(int(digits or 0) * math.log(game.arms) <= math.log(100_000), f"{context} makes over 100,000 classes")
     return np.zeros(rounds, np.int64), game.arms ** int(digits or 0)
 
 
 def _play(
-    game: BanditGame,
-    tuning: Tuning,
-    random: Generator,
-    context: str | None = "none",
-    advice: Floats = _NO_ADVICE,
+    game: BanditGame, tuning: Tuning, random: Generator, context: str | None = "none", advice: Floats = _NO_ADVICE
 ) -> tuple[Ints, Ints]:
-    return kernels.exponential(
-        game.losses, advice, *classes_of(context, game), tuning, random.random(len(game.losses))
-    )
+    return kernels.exponential(game.losses, advice, *classes_of(context, game), tuning, random.random(len(game.losses)))
 
 
 def _constant(game: BanditGame, value: float) -> Floats:
@@ -113,9 +103,7 @@ class Exp3P(Confident):
     def pull(self, game: BanditGame, random: Generator) -> Pulls:
         arms, cells = game.arms, game.losses.size
         rate, surety = math.sqrt(math.log(arms) / cells), math.log(arms / self.delta)
-        tuning = Tuning(
-            0.95 * rate, False, min(1.05 * arms * rate, 1.0), 0.0, True, math.sqrt(surety / cells)
-        )
+        tuning = Tuning(0.95 * rate, False, min(1.05 * arms * rate, 1.0), 0.0, True, math.sqrt(surety / cells))
         return Pulls(_play(game, tuning, random)[0], _constant(game, 5.15 * math.sqrt(cells * surety)))
 
 
@@ -126,9 +114,7 @@ class Exp3IX(Confident):
     def pull(self, game: BanditGame, random: Generator) -> Pulls:
         spread, cells = math.log(game.arms), game.losses.size
         rate = math.sqrt(2 * spread / cells)
-        bound = 2 * math.sqrt(2 * cells * spread) + (math.sqrt(2 * cells / spread) + 1) * math.log(
-            2 / self.delta
-        )
+        bound = 2 * math.sqrt(2 * cells * spread) + (math.sqrt(2 * cells / spread) + 1) * math.log(2 / self.delta)
         return Pulls(_play(game, Tuning(rate, implicit=rate / 2), random)[0], _constant(game, bound))
 
 
@@ -143,13 +129,9 @@ class Exp4(Bandit):
         arms, gamma, cost = self.pull_by_class(game, random, "none")
         return Pulls(arms, (math.e - 1) * gamma * (game.checkpoints - game.best_expert) + cost / gamma)
 
-    def pull_by_class(
-        self, game: BanditGame, random: Generator, context: str | None
-    ) -> tuple[Ints, float, float]:
+    def pull_by_class(self, game: BanditGame, random: Generator, context: str | None) -> tuple[Ints, float, float]:
         rounds, arms = game.losses.shape
-        loyal = (
-            np.vstack([np.eye(arms), np.full(arms, 1 / arms)])[None] if game.advice is None else game.advice
-        )
+        loyal = np.vstack([np.eye(arms), np.full(arms, 1 / arms)])[None] if game.advice is None else game.advice
         cost = arms * math.log(loyal.shape[1])
         gamma = min(math.sqrt(cost / ((math.e - 1) * rounds)), 1.0) if self.gamma is None else self.gamma
         require_between("gamma", gamma, 1e-9, 1)
@@ -184,9 +166,8 @@ class MetaExp4(Bandit):
         classes, recalled = zip(*(classes_of(context, game) for context in self.learners(game)), strict=True)
         gamma = min((arms * math.log(len(classes) + 1) / rounds) ** (1 / 3), 1.0)
         master, rate = Tuning(gamma / arms, False, gamma, on_gains=True), math.sqrt(math.log(arms) / arms)
-        pulled, trust = kernels.mastered(
-            game.losses, np.column_stack(classes), np.array(recalled), rate, master, random.random(rounds)
-        )
+        draws = random.random(len(game.losses))
+        pulled, trust = kernels.mastered(game.losses, np.column_stack(classes), np.array(recalled), rate, master, draws)
         return Pulls(pulled, trust=trust)
 
 

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixcore.arrays import Floats, Ints
+from mixcore.arrays import Floats, Ints, as_floats
 from mixcore.errors import MixcoreError, require, require_whole
 from mixcore.jit import in_parallel
 
@@ -25,12 +25,9 @@ class BanditGame:
 
     @classmethod
     def of(
-        cls,
-        losses: ArrayLike,
-        advice: ArrayLike | None = None,
-        contexts: Mapping[str, ArrayLike] | None = None,
+        cls, losses: ArrayLike, advice: ArrayLike | None = None, contexts: Mapping[str, ArrayLike] | None = None
     ) -> BanditGame:
-        table = _numbers("losses", losses)
+        table = as_floats("losses", losses)
         require(
             table.ndim == 2 and len(table) and 2 <= table.shape[1] <= 10_000,
             f"losses must have shape (rounds ≥ 1, 2 to 10,000 arms), not {table.shape}",
@@ -40,7 +37,7 @@ class BanditGame:
             raise MixcoreError(f"losses: row {row} is {table[row].tolist()}; losses must lie in [0, 1]")
         rounds, arms = table.shape
         if advice is not None:
-            given = _numbers("advice", advice)
+            given = as_floats("advice", advice)
             require(
                 given.ndim == 3 and given.shape[::2] == table.shape,
                 f"advice must have shape ({rounds}, experts, {arms})",
@@ -52,7 +49,7 @@ class BanditGame:
         for name, labels in (contexts or {}).items():
             require(np.shape(labels) == (rounds,), f"contexts: {name} must have one label a round")
             classes[name] = np.unique(labels, return_inverse=True)[1]
-        return cls(table, advice, classes)  # type: ignore[arg-type]
+        return cls(table, advice, classes)
 
     @property
     def arms(self) -> int:
@@ -127,10 +124,7 @@ def repeat(algorithm: Bandit, game: BanditGame, repeats: int = 100, seed: int = 
 
     def once(number: int) -> tuple[Pulls, Floats, Ints]:
         pulls = algorithm.pull(game, np.random.default_rng([seed, number]))
-        paid, counts = (
-            game.totals(flat.take(starts + pulls.arms)),
-            np.bincount(pulls.arms, minlength=game.arms),
-        )
+        paid, counts = (game.totals(flat.take(starts + pulls.arms)), np.bincount(pulls.arms, minlength=game.arms))
         return pulls._replace(arms=pulls.arms.astype(np.int16)), paid, counts
 
     plays = in_parallel(once, range(repeats)) if algorithm.random and repeats > 1 else [once(0)] * repeats
@@ -184,10 +178,3 @@ def full_information(game: BanditGame) -> BanditRun:
         shares=weights.mean(axis=0),
         mean_loss=float(paid[-1] / rounds),
     )
-
-
-def _numbers(argument: str, values: ArrayLike) -> Floats:
-    try:
-        return np.require(values, np.float64, "CW")
-    except (TypeError, ValueError) as error:
-        raise MixcoreError(f"{argument} must be an array of numbers: {error}") from None

@@ -71,9 +71,7 @@ def exponential(
         c = classes[t] * recalled + history
         seen[c] += 1
         _softmin(
-            totals[c],
-            tuning.rate / math.sqrt(seen[c]) if tuning.anytime else tuning.rate,
-            w if len(advice) else p,
+            totals[c], tuning.rate / math.sqrt(seen[c]) if tuning.anytime else tuning.rate, w if len(advice) else p
         )
         row = min(t, len(advice) - 1)  # advice that never changes has one row
         if len(advice):

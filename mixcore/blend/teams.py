@@ -34,21 +34,14 @@ def running_means(
 
 
 @kernel
-def rating_gaps(
-    teams: Ints, league: Ints, day: Ints, played: Bools, known: Ints, now: Floats, final: Floats
-) -> Floats:
+def rating_gaps(teams: Ints, league: Ints, day: Ints, played: Bools, known: Ints, now: Floats, final: Floats) -> Floats:
     """How much stronger the home side looks from both teams' earlier prices than from this match's.
 
     Ratings and each league's home advantage are fitted to `final`, the log odds at which earlier matches
     closed. A rating starts afresh after a summer break or a change of league.
     """
     count = teams.max() + 1
-    rating, matches, last_day, last_league = (
-        np.zeros(count),
-        np.zeros(count),
-        np.zeros(count),
-        np.full(count, -1),
-    )
+    rating, matches, last_day, last_league = (np.zeros(count), np.zeros(count), np.zeros(count), np.full(count, -1))
     advantage, league_matches = np.zeros(league.max() + 1), np.zeros(league.max() + 1)
     out, seen = np.zeros(len(now)), 0
     for t in range(len(now)):
@@ -68,9 +61,7 @@ def rating_gaps(
         seen = known[t]
         trusted = True
         for team in teams[t]:
-            trusted &= (
-                matches[team] >= _SETTLED and last_league[team] == league[t] and day[t] - last_day[team] <= 60
-            )
+            trusted &= matches[team] >= _SETTLED and last_league[team] == league[t] and day[t] - last_day[team] <= 60
         if trusted:
             out[t] = rating[teams[t, 0]] - rating[teams[t, 1]] + advantage[league[t]] - now[t]
     return out

@@ -2,19 +2,7 @@
 
 import pandas as pd
 
-from mixcore.charts.style import (
-    BAD,
-    GOOD,
-    GREY,
-    OUTCOME_COLOURS,
-    Figure,
-    band,
-    figure,
-    line,
-    numbers,
-    rule,
-    titled,
-)
+from mixcore.charts.style import BAD, GOOD, GREY, OUTCOME_COLOURS, Figure, band, figure, line, numbers, rule, titled
 from mixcore.text import markup
 
 
@@ -29,8 +17,7 @@ def forest(
     """One row an estimate. Unless `colours` are given, green is measurably better and red worse."""
     names, shown = [markup(name) for name in table[label]], ".1%" if share else ".5f"
     by_finding = [
-        {"better": GOOD, "worse": BAD}.get(finding, GREY)
-        for finding in table.get("finding", [""] * len(table))
+        {"better": GOOD, "worse": BAD}.get(finding, GREY) for finding in table.get("finding", [""] * len(table))
     ]
     trace = {
         "type": "scatter",
@@ -46,7 +33,9 @@ def forest(
             "width": 0,
         },
         "customdata": numbers(table[["low", "high"]]),
-        "hovertemplate": f"%{{text}}: %{{x:+{shown}}} (%{{customdata[0]:+{shown}}} to %{{customdata[1]:+{shown}}})<extra></extra>",
+        "hovertemplate": (
+            f"%{{text}}: %{{x:+{shown}}} (%{{customdata[0]:+{shown}}} to %{{customdata[1]:+{shown}}})<extra></extra>"
+        ),
     }
     return figure(
         [trace],
@@ -80,9 +69,7 @@ def reliability(bins: pd.DataFrame, outcome: str) -> Figure:
     ]
     traces = [
         band(rows["forecast"], rows["low"], rows["high"], colour),
-        line(
-            ends, ends, "Perfect", {"color": GREY, "width": 1, "dash": "dash"}, mode="lines", hoverinfo="skip"
-        ),
+        line(ends, ends, "Perfect", {"color": GREY, "width": 1, "dash": "dash"}, mode="lines", hoverinfo="skip"),
         line(
             rows["forecast"],
             rows["observed"],
@@ -93,6 +80,4 @@ def reliability(bins: pd.DataFrame, outcome: str) -> Figure:
         ),
     ]
     scale = {"tickformat": ".0%", "range": ends, "nticks": 6}
-    return figure(
-        traces, 320, xaxis=titled("Forecast", **scale), yaxis=titled("Happened", **scale), showlegend=False
-    )
+    return figure(traces, 320, xaxis=titled("Forecast", **scale), yaxis=titled("Happened", **scale), showlegend=False)

@@ -44,9 +44,7 @@ def regret(found: Regrets, gaps: bool = True) -> Figure:
     gaps = gaps and len(learners) > 1
 
     def trace(name: str, y: np.ndarray, **more: Any) -> Trace:
-        return (
-            line(x, y, name, algorithm_line(name), legendgroup=markup(name), hovertemplate="%{y:.4f}") | more
-        )
+        return line(x, y, name, algorithm_line(name), legendgroup=markup(name), hovertemplate="%{y:.4f}") | more
 
     # The average goes underneath, where it cannot hide the learners.
     order = sorted(enumerate(found.curves), key=lambda item: item[1] in learners)
@@ -77,10 +75,7 @@ def regret(found: Regrets, gaps: bool = True) -> Figure:
         axes["yaxis2"] = titled("Bound", domain=[0.87, 1], nticks=3)
     if gaps:
         axes["yaxis3"] = titled(
-            f"Gap to {markup(learners[0].partition(' (')[0])}",
-            domain=[0, 0.23],
-            nticks=4,
-            exponentformat="none",
+            f"Gap to {markup(learners[0].partition(' (')[0])}", domain=[0, 0.23], nticks=4, exponentformat="none"
         )
         axes["xaxis"]["anchor"] = "y3"
     return figure(traces, 500 if gaps else 400, showlegend=True, **axes)
@@ -101,14 +96,10 @@ def caption(found: Regrets) -> str:
             + "."
         )
     if broken := [
-        name
-        for name, curve in found.curves.items()
-        if curve.bound is not None and np.isinf(curve.bound).any()
+        name for name, curve in found.curves.items() if curve.bound is not None and np.isinf(curve.bound).any()
     ]:
         text += f" For {listed(broken)} it is drawn only while the comparator has quoted every match."
-    reasons = _grouped(
-        {name: curve.why_no_bound for name, curve in found.curves.items() if curve.bound is None}
-    )
+    reasons = _grouped({name: curve.why_no_bound for name, curve in found.curves.items() if curve.bound is None})
     return text + "".join(f" No bound for {listed(who)}: {reason}." for reason, who in reasons.items())
 
 

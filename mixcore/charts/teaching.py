@@ -5,19 +5,7 @@ import pandas as pd
 
 from mixcore.bandits.game import BanditRun
 from mixcore.catalogue import label_of
-from mixcore.charts.style import (
-    ACCENT,
-    BAD,
-    GOOD,
-    Figure,
-    algorithm_line,
-    band,
-    colour_of,
-    figure,
-    line,
-    rule,
-    titled,
-)
+from mixcore.charts.style import ACCENT, BAD, GOOD, Figure, algorithm_line, band, colour_of, figure, line, rule, titled
 from mixcore.text import markup
 
 
@@ -36,9 +24,7 @@ def exponentiated(curve: pd.DataFrame) -> Figure:
 
 def tsallis(bounds: pd.DataFrame) -> Figure:
     traces = [
-        line(
-            bounds["a"], bounds["bound"], "Tsallis", {"color": ACCENT, "width": 3}, hovertemplate="%{y:.3f}"
-        ),
+        line(bounds["a"], bounds["bound"], "Tsallis", {"color": ACCENT, "width": 3}, hovertemplate="%{y:.3f}"),
         line(
             bounds["a"][-1:],
             bounds["bound"][-1:],
@@ -55,15 +41,8 @@ def tsallis(bounds: pd.DataFrame) -> Figure:
 def sweep(table: pd.DataFrame, algorithm: str, title: str) -> Figure:
     style, places = algorithm_line(label_of(algorithm)) | {"width": 2, "dash": "solid"}, np.arange(len(table))
     traces = [
-        band(places, table["low"], table["high"], style["color"]),
-        line(
-            places,
-            table["difference"],
-            label_of(algorithm),
-            style,
-            mode="lines+markers",
-            hovertemplate="%{y:+.6f}",
-        ),
+        band(places, table["low"], table["high"], str(style["color"])),
+        line(places, table["difference"], label_of(algorithm), style, mode="lines+markers", hovertemplate="%{y:+.6f}"),
     ]
     ticks = titled(
         title, tickvals=places.tolist(), ticktext=[f"{value:g}" for value in table.iloc[:, 0]], zeroline=False
@@ -84,12 +63,9 @@ def bandit_regret(runs: dict[str, BanditRun], labels: dict[str, str], bounds: bo
     for name, run in runs.items():
         style, group = algorithm_line(labels[name]), {"legendgroup": name}
         if np.ptp(run.regret[:, -1]):
-            traces.append(
-                band(run.rounds, *np.percentile(run.regret, [5, 95], axis=0), style["color"], **group)
-            )
-        traces.append(
-            line(run.rounds, run.regret.mean(axis=0), labels[name], style, hovertemplate="%{y:.1f}", **group)
-        )
+            low, high = np.percentile(run.regret, [5, 95], axis=0)
+            traces.append(band(run.rounds, low, high, style["color"], **group))
+        traces.append(line(run.rounds, run.regret.mean(axis=0), labels[name], style, hovertemplate="%{y:.1f}", **group))
         if bounds and run.bound is not None:
             dashed = style | {"dash": "dash", "width": 1.2}
             traces.append(
@@ -119,16 +95,11 @@ def final_regrets(runs: dict[str, BanditRun], labels: dict[str, str]) -> Figure:
         }
         for name, run in runs.items()
     ]
-    axes = {
-        "xaxis": titled("Final regret of each repeat"),
-        "yaxis": {"autorange": "reversed", "automargin": True},
-    }
+    axes = {"xaxis": titled("Final regret of each repeat"), "yaxis": {"autorange": "reversed", "automargin": True}}
     return figure(traces, 110 + 44 * len(runs), showlegend=False, hovermode="closest", **axes)
 
 
-def pulls(
-    runs: dict[str, BanditRun], labels: dict[str, str], arms: list[str], colours: dict[str, str]
-) -> Figure:
+def pulls(runs: dict[str, BanditRun], labels: dict[str, str], arms: list[str], colours: dict[str, str]) -> Figure:
     names, shares = [markup(labels[name]) for name in runs], np.array([run.shares for run in runs.values()])
     traces = [
         {
@@ -142,8 +113,5 @@ def pulls(
         }
         for arm, share in zip(arms, shares.T, strict=True)
     ]
-    axes = {
-        "xaxis": titled("Share of pulls", tickformat=".0%"),
-        "yaxis": {"autorange": "reversed", "automargin": True},
-    }
+    axes = {"xaxis": titled("Share of pulls", tickformat=".0%"), "yaxis": {"autorange": "reversed", "automargin": True}}
     return figure(traces, 130 + 44 * len(runs), barmode="stack", hovermode="y unified", **axes)

@@ -29,9 +29,7 @@ def weights(shares: pd.DataFrame, colours: dict[str, str]) -> Figure:
             )
         )
     top = [0, 1] if shares.shape[1] > 1 else None
-    return figure(
-        traces, 340, xaxis=_DATES, yaxis=titled("Weight", tickformat=".0%", range=top), showlegend=True
-    )
+    return figure(traces, 340, xaxis=_DATES, yaxis=titled("Weight", tickformat=".0%", range=top), showlegend=True)
 
 
 def margins(months: pd.DataFrame, colours: dict[str, str]) -> Figure:
@@ -94,16 +92,12 @@ def coverage(months: pd.DataFrame, drifted: pd.DataFrame) -> Figure:
         "showgrid": False,
         "zeroline": False,
     }
-    return figure(
-        [heat, marks], 90 + 26 * len(grid), xaxis=_DATES, yaxis=rows, hovermode="closest", showlegend=True
-    )
+    return figure([heat, marks], 90 + 26 * len(grid), xaxis=_DATES, yaxis=rows, hovermode="closest", showlegend=True)
 
 
 def profit(days: pd.DataFrame) -> Figure:
     traces = [
-        line(
-            days["date"], days["profit"], "Profit", {"color": ACCENT, "width": 2}, hovertemplate="%{y:+.2f}"
-        ),
+        line(days["date"], days["profit"], "Profit", {"color": ACCENT, "width": 2}, hovertemplate="%{y:+.2f}"),
         line(
             days["date"],
             -days["drawdown"],
@@ -115,8 +109,5 @@ def profit(days: pd.DataFrame) -> Figure:
             hovertemplate="%{y:.2f}",
         ),
     ]
-    axes = {
-        "yaxis": titled("Profit", domain=[0.32, 1]),
-        "yaxis2": titled("Drawdown", domain=[0, 0.25], nticks=3),
-    }
+    axes = {"yaxis": titled("Profit", domain=[0.32, 1]), "yaxis2": titled("Drawdown", domain=[0, 0.25], nticks=3)}
     return figure(traces, 400, xaxis=_DATES | {"anchor": "y2"}, showlegend=False, **axes)

@@ -28,9 +28,7 @@ def inspect(job: Job, as_json: Json = False) -> None:
         f"{read['matches']:,} matches, {read['played']:,} played, {read['quotes']:,} usable quotes ({read['prices']})"
     ]
     lines += [
-        "{:6} {date}  {home} v {away}".format(f"{end.title()}:", **read[end])
-        for end in ("first", "last")
-        if read[end]
+        "{:6} {date}  {home} v {away}".format(f"{end.title()}:", **read[end]) for end in ("first", "last") if read[end]
     ]
     return emit(
         False,
@@ -71,8 +69,7 @@ def report(
 ) -> None:
     """Write the verdict, charts, standings and settings as one offline HTML file."""
     require(
-        not any(output.resolve() == Path(file).resolve() for file in job.files),
-        f"{output} is one of the files to read",
+        not any(output.resolve() == Path(file).resolve() for file in job.files), f"{output} is one of the files to read"
     )
     output.write_text(
         html_report(job.study, tuple(algorithms or DEFAULTS), job.files, job.reading_flags), encoding="utf-8"
@@ -86,7 +83,4 @@ def algorithms() -> None:
     for title, catalogue in (("Algorithms", CATALOGUE), ("Bandits", BANDITS)):
         print(title)
         for name, entry in catalogue.items():
-            print(
-                f"  {name:16}{entry.description}"
-                + f" [{', '.join(entry.parameters)}]" * bool(entry.parameters)
-            )
+            print(f"  {name:16}{entry.description}" + f" [{', '.join(entry.parameters)}]" * bool(entry.parameters))

@@ -11,9 +11,8 @@ import typer
 from typer import Argument, Option
 
 from mixcore.errors import MixcoreError, require
-lazy from mixcore.odds.read import read_odds
-
 lazy import mixcore.study as studies
+lazy from mixcore.odds.read import read_odds
 
 if TYPE_CHECKING:
     from mixcore.study import Study
@@ -51,25 +50,21 @@ def _job(
         Literal["brier", "log"] | None, Option(help="The loss to learn and score under. [default: log]")
     ] = None,
     margin: Annotated[
-        Literal["power", "proportional", "shin", "odds-ratio", "additive"],
-        Option(help="How to remove the margin."),
+        Literal["power", "proportional", "shin", "odds-ratio", "additive"], Option(help="How to remove the margin.")
     ] = "power",
     reveal: Annotated[Literal["day", "match"], Option(help="When results become known.")] = "day",
     prices: Annotated[
         Literal["auto", "early", "closing"], Option(help="auto: early where a league has them.")
     ] = "auto",
     experts: Annotated[str, Option(help="Only these, such as B365,BW.")] = "",
-    complete: Annotated[
-        bool, Option("--complete", help="Only matches that all those experts quoted.")
-    ] = False,
+    complete: Annotated[bool, Option("--complete", help="Only matches that all those experts quoted.")] = False,
     league: Annotated[list[str] | None, Option(help="Only this league. Repeat for several.")] = None,
     seasons: Annotated[str, Option(help=SEASONS)] = "",
     dates: Annotated[
         Literal["day-first", "month-first"] | None, Option(help="The order of dates that could be either.")
     ] = None,
     mapping: Annotated[
-        list[str] | None,
-        Option("--map", help="Name a column: home=Hosts, or Pinnacle=c1,cX,c2 for three prices."),
+        list[str] | None, Option("--map", help="Name a column: home=Hosts, or Pinnacle=c1,cX,c2 for three prices.")
     ] = None,
 ) -> Job:
     columns: dict[str, list[str]] = {}
@@ -87,15 +82,10 @@ def _job(
         loss=loss or "log",
         reveal=reveal,
     )
-    matches = read_odds(
-        paths, columns=columns, dates=dates, progress=_show_progress if sys.stderr.isatty() else None
-    )
+    matches = read_odds(paths, columns=columns, dates=dates, progress=_show_progress if sys.stderr.isatty() else None)
     if sys.stderr.isatty():
         print("\r\x1b[K", end="", file=sys.stderr)
-    flags = [
-        *(word for entry in mapping or () for word in ("--map", entry)),
-        *(["--dates", dates] if dates else []),
-    ]
+    flags = [*(word for entry in mapping or () for word in ("--map", entry)), *(["--dates", dates] if dates else [])]
     return Job(studies.Study(matches, settings), paths, flags, loss is not None)
 
 
@@ -117,9 +107,7 @@ def years(text: str) -> tuple[int, int]:
 
 def on_files(command: Callable[..., None]) -> Callable[..., None]:
     """Register a command whose first parameter is the Job that the shared flags describe."""
-    shared = inspect.signature(
-        _job,
-    ).parameters
+    shared = inspect.signature(_job).parameters
     _, *own = inspect.signature(command).parameters.values()
     paths, *flags = shared.values()
 

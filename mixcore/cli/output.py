@@ -13,9 +13,7 @@ def emit(as_json: bool, **parts: Any) -> None:
     if as_json:
         print(json.dumps(_plain(parts), indent=2, ensure_ascii=False))
     else:
-        shown = (
-            _text(name, part) for name, part in parts.items() if not hasattr(part, "__len__") or len(part)
-        )
+        shown = (_text(name, part) for name, part in parts.items() if not hasattr(part, "__len__") or len(part))
         print(printable("\n\n".join(shown)))
 
 
@@ -32,10 +30,7 @@ def _text(name: str, part: Any) -> str:
         return "\n".join(
             [
                 title,
-                *(
-                    f"  {key}: {_number(value) if isinstance(value, float) else value}"
-                    for key, value in part.items()
-                ),
+                *(f"  {key}: {_number(value) if isinstance(value, float) else value}" for key, value in part.items()),
             ]
         )
     if isinstance(part, list | tuple):

@@ -43,12 +43,7 @@ def difference(
 def calibration(job: Job, forecaster: Forecaster = "meta-aa", as_json: Json = False) -> None:
     """Are the probabilities calibrated?"""
     bins = reliability(job.study, forecaster)
-    emit(
-        as_json,
-        verdict=calibration_verdict(bins),
-        brier_split=brier_split(job.study, forecaster),
-        reliability=bins,
-    )
+    emit(as_json, verdict=calibration_verdict(bins), brier_split=brier_split(job.study, forecaster), reliability=bins)
 
 
 @on_files

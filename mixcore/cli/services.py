@@ -43,18 +43,15 @@ def fetch(
         counts[status] += 1
     if in_place := counts["saved"] + counts["kept"]:
         print(f"The files are in {store.folder()}")
-    require(
-        in_place and not counts["failed"],
-        f"{len(files) - in_place} of {len(files)} files could not be fetched",
-    )
+    require(in_place and not counts["failed"], f"{len(files) - in_place} of {len(files)} files could not be fetched")
 
 
 @app.command()
 def live(
     league: Annotated[str, Argument(help="A code such as E0.")],
-    output: Annotated[
-        Path, Option("-o", "--output", help="The file to write, to give beside a history.")
-    ] = Path("prices.json"),
+    output: Annotated[Path, Option("-o", "--output", help="The file to write, to give beside a history.")] = Path(
+        "prices.json"
+    ),
 ) -> None:
     """Spend a credit on current prices from The Odds API, with the key in ODDS_API_KEY."""
     prices = current_prices(league.upper())

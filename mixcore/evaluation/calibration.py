@@ -41,7 +41,5 @@ def split_brier(forecasts: Floats, happened: Bools) -> Split:
     """The Brier score of one outcome, split by the isotonic recalibration of its forecasts."""
     _, place, counts = np.unique(forecasts, return_inverse=True, return_counts=True)
     recalibrated = isotonic_regression(np.bincount(place, happened) / counts, weights=counts).x[place]
-    given, best, constant = (
-        float(np.mean((p - happened) ** 2)) for p in (forecasts, recalibrated, happened.mean())
-    )
+    given, best, constant = (float(np.mean((p - happened) ** 2)) for p in (forecasts, recalibrated, happened.mean()))
     return Split(given, given - best, constant - best, constant)

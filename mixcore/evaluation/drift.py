@@ -23,7 +23,7 @@ class Drift(NamedTuple):
 
 def drift(forecasts: Floats, present: Bools, month: Ints) -> Drift:
     """`month` numbers the rows from 0. A source must have moved both in itself and relative to its peers."""
-    counts, own, peers = sums = _monthly(forecasts, present, month)
+    counts, own, _ = sums = _monthly(forecasts, present, month)
     ratio = np.full(counts.shape, np.nan)
     for k in range(counts.shape[1]):
         months = np.flatnonzero(counts[:, k])

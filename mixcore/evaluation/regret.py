@@ -54,16 +54,12 @@ def to_oracle(run: Run, algorithm: Algorithm, hindsight: Hindsight) -> tuple[Cur
         return to_losses(run, best_mixture(run).losses), "the best constant mixture"
     limit = "any number of" if hindsight.switches is None else f"at most {hindsight.switches}"
     if kind == "switching":
-        return _to_path(
-            run, best_switching(run, hindsight.switches)
-        ), f"the best sequence with {limit} switches"
+        return _to_path(run, best_switching(run, hindsight.switches)), f"the best sequence with {limit} switches"
     oracle = best_recurring(
         run, len(run.losses) if hindsight.switches is None else hindsight.switches, hindsight.experts
     )
     found = "" if oracle.exact else " that a greedy search found"
-    return _to_path(
-        run, oracle
-    ), f"the best sequence{found} with {limit} switches among {hindsight.experts} experts"
+    return _to_path(run, oracle), f"the best sequence{found} with {limit} switches among {hindsight.experts} experts"
 
 
 def _to_path(run: Run, oracle: Oracle) -> Curve:

@@ -12,6 +12,8 @@ from mixcore.game.game import Game
 if TYPE_CHECKING:
     from mixcore.game.run import Run
 
+type Comparator = Literal["expert", "switching", "recurring", "rival"]
+
 
 class NoBound(Exception):
     """No theorem covers this run. The message says why."""
@@ -29,7 +31,7 @@ class Rival(NamedTuple):
 class Algorithm(ABC):
     """A frozen value of parameters. It learns round by round; the runner decides what was known when."""
 
-    competes_with: ClassVar[Literal["expert", "switching", "recurring", "rival"]] = "expert"
+    competes_with: ClassVar[Comparator] = "expert"
 
     def __post_init__(self) -> None:
         for parameter in fields(self):

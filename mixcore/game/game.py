@@ -9,11 +9,11 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixcore.arrays import Bools, Floats, Ints
+from mixcore.arrays import Bools, Floats, Ints, as_floats
 from mixcore.errors import MixcoreError, require, require_choice
 from mixcore.game.losses import LOSSES, Loss
-from mixcore.game.steps import Board, loss_of
-from mixcore.jit import kernel, over_rows
+from mixcore.game.steps import Board
+from mixcore.jit import kernel, over_rows, step
 
 if TYPE_CHECKING:
     from mixcore.game.algorithm import Algorithm
@@ -59,19 +59,7 @@ class Game:
         advice = _as_advice(forecasts)
         results = _as_outcomes(outcomes, len(advice), advice.shape[2])
         present, losses = np.empty(advice.shape[:2], dtype=bool), np.empty(advice.shape[:2])
-        faults = over_rows(
-            lambda start, stop: _check_and_score(
-                advice, results, loss == "brier", present, losses, start, stop
-            ),
-            len(advice),
-        )
-        for row, expert in faults:
-            if row >= 0:
-                require(expert >= 0, f"forecasts: row {row} has no expert present; leave the row out")
-                raise MixcoreError(
-                    f"forecasts: row {row}, expert {expert} is {advice[row, expert].tolist()}; "
-                    "probabilities must be at least 0 and sum to 1, or all be NaN for an absent expert"
-                )
+        over_rows(lambda rows: _score_rows(advice, results, loss, present, losses, rows), len(advice))
         return cls(advice, present, results, losses, first_of_day(days, len(advice)), loss, context)
 
     @property
@@ -92,16 +80,19 @@ class Game:
         """How many rounds have been played by the end of each row."""
         return np.cumsum(self.played)
 
-    def board(self, rate: float = 0.0) -> Board:
-        """The game for a kernel that substitutes at `rate`, or at 0 takes the weighted mean."""
-        brier = self.loss == "brier"
+    def board(self, rate: float = 0.0, rows: slice = slice(None)) -> Board:
+        """These rows for a kernel that substitutes at `rate`, or at 0 takes the weighted mean."""
+        brier, advice = self.loss == "brier", self.advice[rows]
         if rate == 0 or (rate == 1 and not brier):
-            gains, rate = self.advice, 0.0
-        elif (gains := self._gains.get(rate)) is None:  # type: ignore[assignment]
-            gains = _brier_gains(self.advice, rate) if brier else self.advice**rate
-            self._gains.clear()
-            self._gains[rate] = gains
-        return Board(self.advice, self.present, self.outcomes, self.losses, brier, gains, float(rate))
+            gains, rate = advice, 0.0
+        elif (whole := self._gains.get(rate)) is not None:
+            gains = whole[rows]
+        else:
+            gains = _gains(advice, brier, float(rate))
+            if len(advice) == len(self.advice):
+                self._gains.clear()
+                self._gains[rate] = gains
+        return Board(advice, self.present[rows], self.outcomes[rows], self.losses[rows], brier, gains, float(rate))
 
 
 def first_of_day(days: ArrayLike | None, rows: int) -> Ints:
@@ -125,10 +116,7 @@ def first_of_day(days: ArrayLike | None, rows: int) -> Ints:
 
 
 def _as_advice(forecasts: ArrayLike) -> Floats:
-    try:
-        advice = np.require(forecasts, np.float64, "CW")
-    except (TypeError, ValueError) as error:
-        raise MixcoreError(f"forecasts must be an array of numbers: {error}") from None
+    advice = as_floats("forecasts", forecasts)
     require(
         advice.ndim == 3 and advice.shape[1] >= 1 and advice.shape[2] >= 2,
         f"forecasts must have shape (rounds, experts ≥ 1, outcomes ≥ 2), not {advice.shape}",
@@ -145,59 +133,88 @@ def _as_outcomes(outcomes: ArrayLike, rows: int, choices: int) -> Ints:
         valid &= given == np.floor(given)
     if not valid.all():
         row = valid.argmin()
-        raise MixcoreError(
-            f"outcomes: row {row} is {given[row]}; use 0 to {choices - 1}, or -1 if not played"
-        )
+        raise MixcoreError(f"outcomes: row {row} is {given[row]}; use 0 to {choices - 1}, or -1 if not played")
     return given.astype(np.int64)
 
 
+def _score_rows(advice: Floats, outcomes: Ints, loss: Loss, present: Bools, losses: Floats, rows: slice) -> None:
+    block, here, out = advice[rows], present[rows], losses[rows]
+    if not _check(block.ravel(), block.shape[2], here.ravel(), out.ravel()):
+        row, expert = np.argwhere(~here & ~np.isnan(block).all(axis=2))[0]
+        raise MixcoreError(
+            f"forecasts: row {rows.start + row}, expert {expert} is {block[row, expert].tolist()}; "
+            "probabilities must be at least 0 and sum to 1, or all be NaN for an absent expert"
+        )
+    if not here.all() and not (anyone := here.any(axis=1)).all():
+        raise MixcoreError(f"forecasts: row {rows.start + anyone.argmin()} has no expert present; leave it out")
+    _realise(block, outcomes[rows], loss == "brier", out)
+    if loss == "log":
+        # numpy's vectorised log and exp are several times faster than numba's.
+        with np.errstate(divide="ignore"):
+            np.negative(np.log(out, out=out), out=out)
+
+
 @kernel
-def _check_and_score(
-    advice: Floats, outcomes: Ints, brier: bool, present: Bools, losses: Floats, start: int, stop: int
-) -> tuple[int, int]:
-    """Fill `present` and `losses`. Returns the first faulty row and expert, or −1."""
-    _, K, N = advice.shape
-    for t in range(start, stop):
-        anyone = False
-        for k in range(K):
-            p = advice[t, k]
-            total = size = 0.0
-            for x in range(N):
-                total += p[x]
-                size += abs(p[x])
-            here = abs(total - 1) <= SUM_TOLERANCE and size == total
-            if not here:
-                for x in range(N):
-                    if p[x] == p[x]:
-                        return t, k
-            present[t, k] = here
-            anyone |= here
-            losses[t, k] = loss_of(p, outcomes[t], brier) if here and outcomes[t] >= 0 else np.nan
-        if not anyone:
-            return t, -1
-    return -1, -1
+def _check(p: Floats, choices: int, present: Bools, squares: Floats) -> bool:
+    """Whether every forecast in the flat array p is valid or blank. Fills `present` and each one's Σ p²."""
+    # Told that there are three outcomes, the compiler unrolls the loop over them and vectorises the other.
+    return _check_with(3, p, present, squares) if choices == 3 else _check_with(choices, p, present, squares)
 
 
-def _brier_gains(advice: Floats, rate: float) -> Floats:
+@step
+def _check_with(N: int, p: Floats, present: Bools, squares: Floats) -> bool:
+    faults = 0
+    for i in range(len(present)):
+        total = size = square = 0.0
+        blanks = 0
+        for x in range(N):
+            value = p[np.uint64(N * i + x)]  # unsigned, so that numba adds no test for a negative index
+            total += value
+            size += abs(value)
+            square += value * value
+            blanks += value != value
+        present[i] = here = (abs(total - 1) <= SUM_TOLERANCE) & (size == total)
+        squares[i] = square
+        faults += (blanks != N) > here
+    return faults == 0
+
+
+@kernel
+def _realise(advice: Floats, outcomes: Ints, brier: bool, out: Floats) -> None:
+    """Turn each Σ p² into the Brier loss, or else into the probability of what happened."""
+    for t in range(len(advice)):
+        outcome, unplayed = np.uint64(max(outcomes[t], 0)), np.nan if outcomes[t] < 0 else 0.0
+        for k in range(advice.shape[1]):
+            said = advice[t, k, outcome] + unplayed
+            out[t, k] = abs(out[t, k] - 2 * said + 1) if brier else said
+
+
+def _gains(advice: Floats, brier: bool, rate: float) -> Floats:
+    if not brier:
+        return np.asarray(advice**rate)
     gains = np.empty_like(advice)
-    rows, out = advice.reshape(-1, advice.shape[2]), gains.reshape(-1, advice.shape[2])
 
-    def fill(start: int, stop: int) -> None:
-        # numpy's vectorised exp is several times faster than numba's; blocks keep its input in cache.
-        for first in range(start, stop, block := 1 << 15):
-            part = slice(first, min(first + block, stop))
-            _brier_exponents(rows[part], rate, out[part])
-            np.exp(out[part], out=out[part])
+    def fill(rows: slice) -> None:
+        _brier_exponents(advice[rows].ravel(), advice.shape[2], rate, gains[rows].ravel())
+        np.exp(gains[rows], out=gains[rows])
 
-    over_rows(fill, len(rows))
+    over_rows(fill, len(advice))
     return gains
 
 
 @kernel
-def _brier_exponents(p: Floats, rate: float, out: Floats) -> None:
-    for i in range(len(p)):
+def _brier_exponents(p: Floats, choices: int, rate: float, out: Floats) -> None:
+    if choices == 3:
+        _brier_exponents_with(3, p, rate, out)
+    else:
+        _brier_exponents_with(choices, p, rate, out)
+
+
+@step
+def _brier_exponents_with(N: int, p: Floats, rate: float, out: Floats) -> None:
+    for i in range(len(p) // N):
         base = 1.0
-        for x in range(p.shape[1]):
-            base += p[i, x] * p[i, x]
-        for x in range(p.shape[1]):
-            out[i, x] = rate * (2 * p[i, x] - base)
+        for x in range(N):
+            base += p[np.uint64(N * i + x)] ** 2
+        for x in range(N):
+            out[np.uint64(N * i + x)] = rate * (2 * p[np.uint64(N * i + x)] - base)

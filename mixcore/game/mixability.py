@@ -85,16 +85,12 @@ def entropy_ratio(entropy: Entropy, experts: int) -> float:
     return min(_infimum(curvature, size) for size in {2, min(max(experts, 2), 3), min(max(experts, 2), 8)})
 
 
-def generalised_constant(
-    loss: str | LossVector, entropy: Entropy | str, experts: int = 2, outcomes: int = 3
-) -> float:
+def generalised_constant(loss: str | LossVector, entropy: Entropy | str, experts: int = 2, outcomes: int = 3) -> float:
     """The largest safe rate of the generalised algorithm; 0 if the pair is not mixable."""
     return mixability_constant(loss, outcomes) * entropy_ratio(as_entropy(entropy), experts)
 
 
-def is_mixable(
-    loss: str | LossVector, entropy: Entropy | str = "shannon", experts: int = 2, outcomes: int = 3
-) -> bool:
+def is_mixable(loss: str | LossVector, entropy: Entropy | str = "shannon", experts: int = 2, outcomes: int = 3) -> bool:
     return generalised_constant(loss, entropy, experts, outcomes) > 0
 
 
@@ -130,10 +126,10 @@ def _support(loss: LossVector, outcomes: int) -> LossVector:
     def best_response(p: Floats) -> Floats:
         found = minimize(
             lambda logits: _expected(p, loss(_softmax(logits))),
-            np.zeros(outcomes - 1),
+            [0.0] * (outcomes - 1),
             method="BFGS",
             jac="3-point",
-            options={"gtol": 1e-10},
+            tol=1e-10,
         )
         with np.errstate(all="ignore"):
             vectors = [loss(action) for action in (p, *np.eye(outcomes), _softmax(found.x.clip(-600, 600)))]

@@ -120,11 +120,7 @@ def play(algorithm: Algorithm, game: Game) -> Run:
 
 
 def run(
-    algorithm: Algorithm,
-    forecasts: ArrayLike,
-    outcomes: ArrayLike,
-    loss: Loss = "brier",
-    days: ArrayLike | None = None,
+    algorithm: Algorithm, forecasts: ArrayLike, outcomes: ArrayLike, loss: Loss = "brier", days: ArrayLike | None = None
 ) -> Run:
     """Combine experts' forecasts online.
 

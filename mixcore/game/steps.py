@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from mixcore.arrays import Bools, Floats, Ints
 from mixcore.jit import step
 
@@ -50,8 +48,12 @@ def normalise(w: Floats) -> None:
 @step
 def project(v: Floats) -> None:
     """Replace v by the nearest point of the simplex (Michelot's method)."""
-    level, kept = -math.inf, len(v) + 1
-    while True:
+    total, least = 0.0, math.inf
+    for x in range(len(v)):
+        total += v[x]
+        least = min(least, v[x])
+    level, kept = (total - 1) / len(v), len(v)
+    while least <= level:
         total, above = 0.0, 0
         for x in range(len(v)):
             if v[x] > level:
@@ -80,11 +82,20 @@ def substitute(g: Floats, brier: bool) -> None:
 @step
 def mix_gains(board: Board, t: int, w: Floats, out: Floats) -> None:
     """Σ w × gain for each outcome. An absent expert must have weight 0."""
-    for x in range(len(out)):
-        total = 0.0
+    if len(out) == 3:
+        # Football's three sums stay in registers, which halves the cost of the hottest loop.
+        home = draw = away = 0.0
         for k in range(len(w)):
-            total += w[k] * board.gains[t, k, x] if w[k] > 0 else 0.0
-        out[x] = total
+            if w[k] > 0:
+                home += w[k] * board.gains[t, k, 0]
+                draw += w[k] * board.gains[t, k, 1]
+                away += w[k] * board.gains[t, k, 2]
+        out[0], out[1], out[2] = home, draw, away
+        return
+    for x in range(len(out)):
+        out[x] = 0.0
+        for k in range(len(w)):
+            out[x] += w[k] * board.gains[t, k, x] if w[k] > 0 else 0.0
 
 
 @step
@@ -94,8 +105,9 @@ def forecast(board: Board, t: int, w: Floats, p: Floats) -> None:
     if board.rate == 0:
         normalise(p)
         return
+    scale = -1 / board.rate
     for x in range(len(p)):
-        p[x] = -math.log(p[x]) / board.rate
+        p[x] = scale * math.log(p[x])
     substitute(p, board.brier)
 
 
@@ -149,9 +161,10 @@ def charge(board: Board, t: int, own: float, charged: Floats) -> None:
 
 
 @step
-def correct(charged: Floats, totals: Floats, share: float, v: Floats) -> None:
-    """AGAA's step: v gains −share × each expert's total loss so far, and joins the charge."""
-    for k in range(len(v)):
+def correct(charged: Floats, totals: Floats, share: float, given: Floats, t: int) -> None:
+    """AGAA's step: add v to the charge. It is −share × each expert's total loss, plus row t of `given` if any."""
+    for k in range(len(charged)):
         totals[k] += charged[k]
-        v[k] = v[k] - share * totals[k] if totals[k] < np.inf else 0.0
-        charged[k] += v[k]
+        charged[k] -= share * totals[k] if totals[k] < math.inf else 0.0
+    for k in range(len(charged) if len(given) else 0):
+        charged[k] += given[t, k]

@@ -32,14 +32,7 @@ def one_round(game: Game, row: int) -> Round:
     after = np.exp(run.states.log_weights[row + 1] - run.states.log_weights[row + 1].max())
     mixed, own = -np.log(weights @ np.exp(-losses)), score(run.forecasts[row], outcomes, game.loss)
     return Round(
-        game.advice[row],
-        weights,
-        losses,
-        mixed,
-        run.forecasts[row],
-        own,
-        game.outcomes[row],
-        after / after.sum(),
+        game.advice[row], weights, losses, mixed, run.forecasts[row], own, game.outcomes[row], after / after.sum()
     )
 
 

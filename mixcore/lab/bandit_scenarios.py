@@ -28,7 +28,7 @@ def _late_bloomer(rounds: int) -> Floats:
 
 def _against_ucb(rounds: int) -> Floats:
     # UCB sees only its own arm, so its choices when every arm loses are its choices when only those lose.
-    return np.eye(3)[run_bandit(UCB(), np.ones((rounds, 3)), repeats=1).arms[0]]
+    return np.asarray(np.eye(3)[run_bandit(UCB(), np.ones((rounds, 3)), repeats=1).arms[0]])
 
 
 def _steady(rounds: int) -> Floats:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import DTypeLike, NDArray
 
 from mixcore.arrays import Bools, Ints
@@ -19,9 +18,9 @@ class Cells:
     lines: Ints
 
     @classmethod
-    def of(cls, columns: Sequence[int], chunks: Sequence[Any], lines: Ints) -> Cells:
-        """From Arrow string arrays that, end to end, hold each of `columns` in turn."""
-        encoded = pa.concat_arrays(chunks).dictionary_encode()
+    def of(cls, columns: Sequence[int], cells: Any, lines: Ints) -> Cells:
+        """From an Arrow array of strings that holds each of `columns` in turn."""
+        encoded = cells.dictionary_encode()
         codes = encoded.indices.to_numpy().reshape(len(columns), len(lines))
         texts = encoded.dictionary.to_numpy(zero_copy_only=False)
         return cls({column: place for place, column in enumerate(columns)}, codes, texts, lines)
@@ -38,22 +37,22 @@ class Cells:
     def text(self, column: int, row: int | np.integer) -> str:
         return str(self.texts[self.column(column)[row]]).strip()
 
-    def distinct(self, columns: int | Sequence[int]) -> tuple[list[str], Ints]:
-        """The distinct texts of one or more columns, and each cell's place among them."""
-        codes = (
-            self.column(columns)
-            if isinstance(columns, int)
-            else self.codes[[self.places[c] for c in columns]]
-        )
-        codes, seen = codes.astype(np.intp), np.zeros(len(self.texts), dtype=bool)
-        seen[codes] = True
-        return self.texts[seen].tolist(), (seen.cumsum() - 1).take(codes)
+    def distinct(self, column: int) -> tuple[list[str], Ints]:
+        """The distinct texts of a column, and each cell's place among them."""
+        codes, used = self._used(column)
+        return self.texts[used].tolist(), np.searchsorted(used, codes)
 
-    def parse(
-        self, columns: int | Sequence[int] | None, read: Callable[[str], Any], dtype: DTypeLike
-    ) -> NDArray[Any]:
+    def parse(self, columns: int | Sequence[int] | None, read: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         """`read` applied to every cell. A column that the file lacks reads as blank."""
         if columns is None:
             return np.array([read("")], dtype=dtype).repeat(len(self), axis=0)
-        texts, places = self.distinct(columns)
-        return np.array(list(map(read, texts)), dtype=dtype).take(places, axis=0)
+        codes, used = self._used(columns)
+        parsed = np.array(list(map(read, self.texts[used].tolist())), dtype=dtype)
+        by_code = np.empty((used[-1] + 1 if len(used) else 0, *parsed.shape[1:]), dtype)
+        by_code[used] = parsed
+        return by_code.take(codes, axis=0)
+
+    def _used(self, columns: int | Sequence[int]) -> tuple[Ints, Ints]:
+        rows = self.places[columns] if isinstance(columns, int) else [self.places[each] for each in columns]
+        codes = self.codes[rows].astype(np.int64)
+        return codes, np.bincount(codes.ravel()).nonzero()[0]

@@ -24,12 +24,8 @@ _EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
 _HOURS_EAST = {"UTC": 0, "GMT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
 _HOURS_EAST |= {"MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7}
 _ZONES = {name: hours * 3600 for name, hours in _HOURS_EAST.items()}
-_NUMERIC = re.compile(
-    r"(?:[^\W\d]{2,9}[.,]?\s+)?(\d{1,2})[-/. ]\s?(\d{1,2})[-/. ]\s?(\d{4}|\d\d)\.?(?:[\sT,]+(.*))?"
-)
-_CLOCK = re.compile(
-    r"(?:[\d-]{10}[ T])?(\d{1,2})[:.h](\d\d)(?::(\d\d))?(?:\.\d+)?\s*(?:([ap])\.?m\.?)?", re.I
-)
+_NUMERIC = re.compile(r"(?:[^\W\d]{2,9}[.,]?\s+)?(\d{1,2})[-/. ]\s?(\d{1,2})[-/. ]\s?(\d{4}|\d\d)\.?(?:[\sT,]+(.*))?")
+_CLOCK = re.compile(r"(?:[\d-]{10}[ T])?(\d{1,2})[:.h](\d\d)(?::(\d\d))?(?:\.\d+)?\s*(?:([ap])\.?m\.?)?", re.I)
 
 
 class Column(NamedTuple):
@@ -50,9 +46,7 @@ def read_column(texts: list[str], order: DateOrder | None = None) -> Column:
             f"and {texts[proves_month.argmax()].strip()!r} is month-first"
         )
     ambiguous = not (proves_day.any() or proves_month.any()) and bool((day_first != month_first).any())
-    return Column(
-        month_first if proves_month.any() or (ambiguous and order == "month-first") else day_first, ambiguous
-    )
+    return Column(month_first if proves_month.any() or (ambiguous and order == "month-first") else day_first, ambiguous)
 
 
 def is_date(text: str) -> bool:

@@ -27,9 +27,7 @@ def json_sheet(name: str, text: str) -> Grid:
         raise MixcoreError(f"this is not valid JSON: {error}") from None
     if isinstance(records, dict):
         require("message" not in records, f"this is an error message, not matches: {records.get('message')}")
-        lists = [
-            value for value in records.values() if isinstance(value, list) and "home_team" not in records
-        ]
+        lists = [value for value in records.values() if isinstance(value, list) and "home_team" not in records]
         records = max(lists, key=len, default=[records])
     require(records, "the file has no matches")
     try:

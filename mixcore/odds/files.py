@@ -44,14 +44,10 @@ def expand(sources: Iterable[Source | Iterable[Source]]) -> Iterator[Found]:
         if hasattr(source, "read"):
             yield Found(source)  # type: ignore[arg-type]
         elif not isinstance(source, str | os.PathLike):
-            require(
-                isinstance(source, Iterable), f"expected a path or an open file, not {type(source).__name__}"
-            )
+            require(isinstance(source, Iterable), f"expected a path or an open file, not {type(source).__name__}")
             yield from expand(source)
         elif (path := Path(source).expanduser()).is_dir():
-            found = sorted(
-                file for file in path.rglob("*") if _is_data(file.relative_to(path)) and file.is_file()
-            )
+            found = sorted(file for file in path.rglob("*") if _is_data(file.relative_to(path)) and file.is_file())
             require(found, f"{path}: the folder has no {', '.join(SUFFIXES)} file")
             yield from (Found(file, True) for file in found)
         else:
@@ -78,9 +74,7 @@ def load(source: Path | IO[Any]) -> Iterator[File]:
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"\xd0\xcf\x11\xe0") or (
-        data.startswith(b"PK\x03\x04") and b"xl/workbook." in data
-    )
+    return data.startswith(b"\xd0\xcf\x11\xe0") or (data.startswith(b"PK\x03\x04") and b"xl/workbook." in data)
 
 
 def _is_data(path: PurePath) -> bool:

@@ -1,6 +1,7 @@
 """Who played whom, and when, for each row of one table."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from mixcore.odds.dates import DAY, MISSING, DateOrder
 from mixcore.odds.layout import Layout
 from mixcore.odds.notices import Log
 from mixcore.odds.results import Texts, read_results
-from mixcore.odds.words import squash
+from mixcore.odds.words import squash, words
 
 AMBIGUOUS_DATES = "dates are ambiguous"
 _VERSUS = re.compile(r"\s+(?:v|vs\.?|versus|[-–—])\s+", re.I)
@@ -36,9 +37,7 @@ class Fixtures(NamedTuple):
     away_goals: Floats
 
 
-def read_fixtures(
-    cells: Cells, layout: Layout, order: DateOrder | None, log: Log
-) -> tuple[Cells, Fixtures, int]:
+def read_fixtures(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) -> tuple[Cells, Fixtures, int]:
     """The rows that are matches, their fixtures, and how many filled rows are not."""
     roles, skipped = layout.roles, 0
     home, away = _teams(cells, roles)
@@ -76,7 +75,7 @@ def read_fixtures(
 def _teams(cells: Cells, roles: dict[str, int]) -> tuple[Texts, Texts]:
     if "fixture" not in roles:
         home, away = (cells.parse(roles.get(side), values.name, object) for side in ("home", "away"))
-        return home, away
+        return _one_spelling(home, away)
 
     def split(text: str) -> list[str]:
         text = values.name(text)
@@ -84,7 +83,17 @@ def _teams(cells: Cells, roles: dict[str, int]) -> tuple[Texts, Texts]:
         return next((teams for teams in options if len(teams) == 2), ["", ""])
 
     both = cells.parse(roles["fixture"], split, object).reshape(-1, 2)
-    return both[:, 0], both[:, 1]
+    return _one_spelling(both[:, 0], both[:, 1])
+
+
+def _one_spelling(home: Texts, away: Texts) -> tuple[Texts, Texts]:
+    """Names that differ only in case, accents or punctuation become the commonest of them."""
+    names = {*home.tolist(), *away.tolist()}
+    if len(set(map(words, names))) == len(names):
+        return home, away
+    usual = {words(name): name for name, _ in reversed(Counter([*home, *away]).most_common()) if words(name)}
+    home, away = (np.array([usual.get(words(name), name) for name in side], object) for side in (home, away))
+    return home, away
 
 
 def _moments(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) -> tuple[Ints, Ints]:
@@ -108,9 +117,7 @@ def _moments(cells: Cells, layout: Layout, order: DateOrder | None, log: Log) ->
         raise MixcoreError(f"{mixed}the date {yearless.strip()!r} has no year")
     if column.ambiguous and (order or not layout.football_data):
         other = "day-first" if order == "month-first" else "month-first"
-        log.note(
-            f"{AMBIGUOUS_DATES}, read {order or 'day-first'}; if they are {other}, switch the date order"
-        )
+        log.note(f"{AMBIGUOUS_DATES}, read {order or 'day-first'}; if they are {other}, switch the date order")
     seconds = column.seconds[places]
     # Midnight is a kick-off only in a column that gives other times too.
     timed = (column.seconds % DAY > 0)[column.seconds != MISSING].any() or "23:00" in "".join(texts)
@@ -126,19 +133,12 @@ def _account_for(cells: Cells, layout: Layout, seconds: Ints, kept: int, log: Lo
     same = keys == np.array([squash(layout.header[column]) for column in columns], object)[:, None]
     again = same.sum(axis=0) >= 3
     if (changed := again & ~same.all(axis=0)).any():
-        raise MixcoreError(
-            f"line {cells.lines[changed][0]} starts a table with other columns; give it as its own file"
-        )
+        raise MixcoreError(f"line {cells.lines[changed][0]} starts a table with other columns; give it as its own file")
     skipped = filled & ~again
     undated: Bools = skipped & (seconds == MISSING)
     if undated.any() and "date" in layout.roles:
-        example = (
-            f"line {cells.lines[undated][0]} has {cells.text(layout.roles['date'], undated.argmax())[:40]!r}"
-        )
-        require(
-            undated.sum() <= kept,
-            f"the column {layout.header[layout.roles['date']]} holds no dates: {example}",
-        )
+        example = f"line {cells.lines[undated][0]} has {cells.text(layout.roles['date'], undated.argmax())[:40]!r}"
+        require(undated.sum() <= kept, f"the column {layout.header[layout.roles['date']]} holds no dates: {example}")
         log.count(cells.lines[undated], "row", f"skipped for want of a readable date; {example}")
         skipped &= ~undated
     require(kept or not skipped.any(), "the file has no matches: no row names two different teams")

@@ -30,7 +30,7 @@ def join(rows: pd.DataFrame, standard: Bools) -> Joined:
     files are then joined by id, or by teams and a date at most a day apart where only one group fits.
     """
     keys = rows[["day", "competition", "home", "away"]].assign(id=rows["id"].where(rows["day"] == MISSING))
-    exact = keys.groupby(list(keys), sort=False, dropna=False).ngroup().to_numpy(np.int64)
+    exact = keys.groupby(list(keys), sort=False, dropna=False).ngroup().to_numpy().astype(np.int64)
     settled = standard.all() and (rows["outcome"] >= 0).all()
     if settled or (len(standard) == 1 and (rows["id"].cat.categories.str.len() < _OPAQUE_ID).all()):
         return Joined(exact, [])
@@ -91,9 +91,7 @@ def _by_teams(rows: pd.DataFrame, table: pd.DataFrame, names: pd.DataFrame) -> p
     dated = table[table["day"] != MISSING]
     # Two played football-data rows are the same match only if they agree exactly.
     seekers = dated[~dated["standard"] | (dated["outcome"] < 0)].merge(names, left_on="home", right_on="team")
-    seekers = pd.concat(
-        seekers.assign(sought=seekers["day"] + shift, rank=1 + abs(shift)) for shift in (0, -1, 1)
-    )
+    seekers = pd.concat(seekers.assign(sought=seekers["day"] + shift, rank=1 + abs(shift)) for shift in (0, -1, 1))
     others = dated[dated["day"].isin(seekers["sought"])].add_suffix("_b")
     pairs = seekers.merge(others, left_on=["other", "sought"], right_on=["home_b", "day_b"])
     pairs = pairs[(pairs["group"] != pairs["group_b"]) & (pairs["file"] != pairs["file_b"])]
@@ -101,17 +99,15 @@ def _by_teams(rows: pd.DataFrame, table: pd.DataFrame, names: pd.DataFrame) -> p
     leagues, one, other = rows["competition"].cat.categories, pairs["competition"], pairs["competition_b"]
     division, named = leagues.isin(_DIVISION_NAMES), np.asarray(leagues != "")
     sides = np.array(
-        [
-            " ".join(sorted(marks(tokens(league)) - {"2", "b", "ii", "south", "northern"}))
-            for league in leagues
-        ]
+        [" ".join(sorted(marks(tokens(league)) - {"2", "b", "ii", "south", "northern"})) for league in leagues]
     )
     # Sources name one league in many ways, so a different name counts against a join only with more to go on.
     other_league = (one != other) & named[one] & named[other]
     surely_other = ((division[one] | pairs["standard"]) & (division[other] | pairs["standard_b"])) | (
         sides[one] != sides[other]
     )
-    return pairs[~(other_league & surely_other) & ~(_other_result(pairs) & (other_league | _differ(pairs)))]
+    vetoed: pd.Series = (other_league & surely_other) | (_other_result(pairs) & (other_league | _differ(pairs)))
+    return pairs[~vetoed]
 
 
 def _other_result(pairs: pd.DataFrame) -> pd.Series:

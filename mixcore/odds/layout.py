@@ -18,12 +18,8 @@ from mixcore.odds.words import squash
 type ColumnMap = Mapping[str, str | Sequence[str]]
 type Choices = tuple[tuple[str, tuple[str, ...]], ...]
 
-TWO_WAY = (
-    "this is a two-outcome sport: it has no price for the draw, and mixcore forecasts home, draw and away"
-)
-WINNER_FIRST = (
-    "it lists the winner first, so its columns give the result away and cannot be read as forecasts"
-)
+TWO_WAY = "this is a two-outcome sport: it has no price for the draw, and mixcore forecasts home, draw and away"
+WINNER_FIRST = "it lists the winner first, so its columns give the result away and cannot be read as forecasts"
 _RESULTS = {"result", "score", "home_goals"}
 _ROW_LABELS = ("bookmaker", "model", "outcome", "snapshot", "market", "side", "kind", "period", "in_play")
 
@@ -51,17 +47,9 @@ class Layout:
     @property
     def missing(self) -> list[str]:
         roles = self.roles.keys()
-        if (
-            "id" in roles
-            and roles.isdisjoint(("home", "away", "fixture"))
-            and (self.triples or roles & _RESULTS)
-        ):
+        if "id" in roles and roles.isdisjoint(("home", "away", "fixture")) and (self.triples or roles & _RESULTS):
             return []
-        return [
-            role
-            for role in (("date",) if "fixture" in roles else ("date", "home", "away"))
-            if role not in roles
-        ]
+        return [role for role in (("date",) if "fixture" in roles else ("date", "home", "away")) if role not in roles]
 
     @property
     def per_outcome(self) -> bool:
@@ -121,9 +109,7 @@ def find_layout(top: list[list[str]], choices: Choices) -> tuple[int, Layout]:
     return place + 1, layout
 
 
-def unknown_columns(
-    layout: Layout, missing: list[str], rows: list[list[str]], prefix: str = ""
-) -> UnknownColumns:
+def unknown_columns(layout: Layout, missing: list[str], rows: list[list[str]], prefix: str = "") -> UnknownColumns:
     error = UnknownColumns(
         f"{prefix}the columns were not recognised. Missing: {', '.join(missing)}. Found: {shown(layout.header)}. "
         f"Map them on the Data page, with --map {missing[0]}=COLUMN, or with columns= in read_odds",
@@ -146,12 +132,8 @@ def shown(names: Sequence[str]) -> str:
 @lru_cache(maxsize=256)
 def describe(row: tuple[str, ...], choices: Choices) -> Layout:
     # pandas saves a repeated name as "Home.1".
-    header = tuple(
-        name[:-2] if re.search(r"\.\d$", name) and name[:-2] in row else name for name in map(clean, row)
-    )
-    remarks = [
-        f"the column {name} is read as {right}" for name in header if (right := MISPRINTS.get(squash(name)))
-    ]
+    header = tuple(name[:-2] if re.search(r"\.\d$", name) and name[:-2] in row else name for name in map(clean, row))
+    remarks = [f"the column {name} is read as {right}" for name in header if (right := MISPRINTS.get(squash(name)))]
     names = {column: MISPRINTS.get(squash(name), name) for column, name in enumerate(header) if squash(name)}
     places: dict[str, list[int]] = {}
     for column, name in names.items():
@@ -169,11 +151,7 @@ def describe(row: tuple[str, ...], choices: Choices) -> Layout:
         or ({"country", "league", "home", "away"} <= keys and {"avgh", "avgch", "psch"} & keys)
     )
     triples, partial = find_triples(free, football_data)
-    triples += [
-        Triple(columns, key, says=frozenset({"mapped"}))
-        for key, columns in mapped.items()
-        if key not in ROLES
-    ]
+    triples += [Triple(columns, key, says=frozenset({"mapped"})) for key, columns in mapped.items() if key not in ROLES]
     if not triples and "outcome" in roles:
         triples, partial = _price_columns(roles, free, header), []
     if others := [header[triple.columns[0]] for triple in triples if "other market" in triple.says]:
@@ -182,17 +160,13 @@ def describe(row: tuple[str, ...], choices: Choices) -> Layout:
         remarks.append(f"the columns {shown(partial)} are skipped: a quote needs home, draw and away")
     triples = [triple for triple in triples if "other market" not in triple.says]
     if football_data or any(triple.timing == "closing" for triple in triples):
-        triples = [
-            triple._replace(timing="early") if triple.timing == "both" else triple for triple in triples
-        ]
+        triples = [triple._replace(timing="early") if triple.timing == "both" else triple for triple in triples]
     _settle_shape(roles, triples, header)
     hints = [name for name in free.values() if re.search("goal|score|result", name, re.I)]
     if hints and roles.keys().isdisjoint({*_RESULTS, "won"}):
         remarks.append(f"no column was recognised as the result; if one of {shown(hints)} is, map it")
     # A second "Home" and "Away" are the prices, and no repeat of the teams.
-    repeated = _repeats(
-        {c: name for c, name in names.items() if c not in (roles.get("home"), roles.get("away"))}
-    )
+    repeated = _repeats({c: name for c, name in names.items() if c not in (roles.get("home"), roles.get("away"))})
     return Layout(header, roles, tuple(triples), football_data, repeated, tuple(remarks), frozenset(mapped))
 
 
@@ -203,13 +177,9 @@ def _find_roles(places: dict[str, list[int]], mapped: dict[str, tuple[int, ...]]
     bare_draw = keys & {"draw", "d", "tie"} or ("x" in keys and "1" not in keys)
     elsewhere = keys & set(ROLES["fixture"]) or (keys & set(ROLES["id"]) and keys.isdisjoint(ROLES["date"]))
     for role, spellings in ROLES.items():
-        bare_are_prices = bare_draw and (
-            role.endswith("goals") or (elsewhere and len(places.get("home", ())) == 1)
-        )
+        bare_are_prices = bare_draw and (role.endswith("goals") or (elsewhere and len(places.get("home", ())) == 1))
         allowed = (key for key in spellings if not (bare_are_prices and key in ("home", "away", "h", "a")))
-        found = next(
-            (column for key in allowed for column in places.get(key, ()) if column not in taken), None
-        )
+        found = next((column for key in allowed for column in places.get(key, ()) if column not in taken), None)
         if found is not None and role not in roles:
             roles[role] = found
             taken.add(found)
@@ -246,11 +216,7 @@ def _settle_shape(roles: dict[str, int], triples: list[Triple], header: tuple[st
     if triples and len(triples[0].columns) == 1:
         return
     roles.pop("won", None)
-    if (
-        (outcome := roles.pop("outcome", None)) is not None
-        and triples
-        and squash(header[outcome]) == "outcome"
-    ):
+    if (outcome := roles.pop("outcome", None)) is not None and triples and squash(header[outcome]) == "outcome":
         roles.setdefault("result", outcome)
     # With several markets side by side, each has its own bookmaker column just before its prices.
     for triple in triples:
@@ -263,10 +229,7 @@ def _settle_shape(roles: dict[str, int], triples: list[Triple], header: tuple[st
 
 def _under_group_names(header: list[str], above: list[str], layout: Layout) -> tuple[str, ...]:
     """A header of two rows, with each bookmaker's name once above its "1 X 2"."""
-    groups = list(
-        accumulate((above + [""] * len(header))[: len(header)], lambda last, cell: cell.strip() or last)
-    )
+    labels = [cell.strip() for cell in above] + [""] * len(header)
+    groups = list(accumulate(labels, lambda last, cell: cell or last))
     repeated = {column for group in layout.repeated for column in group} - set(layout.roles.values())
-    return tuple(
-        f"{groups[column]} {name}" if column in repeated else name for column, name in enumerate(header)
-    )
+    return tuple(f"{groups[column]} {name}" if column in repeated else name for column, name in enumerate(header))

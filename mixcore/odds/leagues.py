@@ -51,10 +51,7 @@ COUNTRIES = {
     "USA": "USA",
 }
 _NAMES = {
-    key.casefold(): division.name
-    for code, division in DIVISIONS.items()
-    for key in (code, division.sport)
-    if key
+    key.casefold(): division.name for code, division in DIVISIONS.items() for key in (code, division.sport) if key
 }
 
 

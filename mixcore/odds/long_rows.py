@@ -27,9 +27,7 @@ class Rows(NamedTuple):
 
 def sort_rows(cells: Cells, layout: Layout, fixtures: Fixtures, order: DateOrder | None, log: Log) -> Rows:
     roles, wanted, timing = layout.roles, _in_main_market(cells, layout), None
-    for column in (
-        roles[role] for role in ("side", "kind", "period", "in_play", "snapshot") if role in roles
-    ):
+    for column in (roles[role] for role in ("side", "kind", "period", "in_play", "snapshot") if role in roles):
         labels = cells.parse(column, lambda text: ROW_LABELS.get(squash(text), ""), object)
         wanted &= labels != "unwanted"
         if (labels == "closing").any():
@@ -47,12 +45,8 @@ def sort_rows(cells: Cells, layout: Layout, fixtures: Fixtures, order: DateOrder
     in_play = dated & (stamps > start) & ~copied
     unsure = dated & ~timed & (stamps // DAY == fixtures.day)
     log.count(cells.lines[in_play], "row", "with prices from after kick-off left out")
-    log.count(
-        cells.lines[copied], "row", "stamped over a day after the match: used only where there is no other"
-    )
-    log.count(
-        cells.lines[unsure], "row", "stamped on match day, taken as pre-match: there is no kick-off time"
-    )
+    log.count(cells.lines[copied], "row", "stamped over a day after the match: used only where there is no other")
+    log.count(cells.lines[unsure], "row", "stamped on match day, taken as pre-match: there is no kick-off time")
     return Rows(wanted & ~in_play, timing, np.where(copied, MISSING, stamps))
 
 
@@ -108,7 +102,7 @@ def _group_numbers(fixtures: Fixtures, *more: np.ndarray | None) -> Ints:
         np.where(fixtures.home == "", fixtures.id, ""),
     )
     keys = pd.DataFrame(dict(enumerate(key for key in (*match, *more) if key is not None)))
-    return keys.groupby(list(keys), sort=False).ngroup().to_numpy(np.int64)
+    return keys.groupby(list(keys), sort=False).ngroup().to_numpy().astype(np.int64)
 
 
 def _stamps(cells: Cells, layout: Layout, fixtures: Fixtures, order: DateOrder | None) -> Ints | None:

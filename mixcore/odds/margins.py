@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixcore.arrays import Bools, Floats
+from mixcore.arrays import Bools, Floats, as_floats
 from mixcore.errors import MixcoreError, require, require_choice
 from mixcore.game.steps import normalise, project
 from mixcore.jit import kernel, over_rows, step
@@ -18,17 +18,15 @@ LEAST_BOOK, GREATEST_BOOK = 0.98, 1.30
 
 
 def book(prices: Floats) -> Floats:
-    """The sum of inverse prices along the last axis: 1 plus the margin."""
+    """The sum of three inverse prices along the last axis: 1 plus the margin."""
     with np.errstate(all="ignore"):
-        return np.asarray(np.einsum("...i->...", 1 / prices))
+        return np.asarray(1 / prices[..., 0] + 1 / prices[..., 1] + 1 / prices[..., 2])
 
 
-def usable(prices: Floats, least: float = LEAST_BOOK) -> Bools:
+def usable(prices: Floats, least: float | Floats = LEAST_BOOK) -> Bools:
     """Whether each quote has three prices above 1 whose inverses have a plausible sum."""
     total, sound = book(prices), (prices > 1) & (prices < 1e300)
-    return np.asarray(
-        sound[..., 0] & sound[..., 1] & sound[..., 2] & (total >= least) & (total <= GREATEST_BOOK)
-    )
+    return np.asarray(sound[..., 0] & sound[..., 1] & sound[..., 2] & (total >= least) & (total <= GREATEST_BOOK))
 
 
 def remove_margin(prices: ArrayLike, method: Margin = "power", *, out: Floats | None = None) -> Floats:
@@ -40,38 +38,30 @@ def remove_margin(prices: ArrayLike, method: Margin = "power", *, out: Floats | 
     array([0.483, 0.276, 0.241])
     """
     require_choice("method", method, MARGINS)
-    try:
-        given = np.require(prices, np.float64, "CW")
-    except (TypeError, ValueError) as error:
-        raise MixcoreError(f"prices must be an array of numbers: {error}") from None
-    require(
-        given.ndim and given.shape[-1] >= 2,
-        f"prices needs 2 or more outcomes on its last axis: {given.shape}",
-    )
+    given = as_floats("prices", prices)
+    require(given.ndim and given.shape[-1] >= 2, f"prices needs 2 or more outcomes on its last axis: {given.shape}")
     quotes = given.reshape(-1, given.shape[-1])
     require(
         out is None or (out.shape == given.shape and out.flags.c_contiguous),
         "out must be contiguous and shaped like prices",
     )
-    out = np.empty_like(quotes) if out is None else out.reshape(quotes.shape)
+    results = np.empty_like(quotes) if out is None else out.reshape(quotes.shape)
 
-    def fill(start: int, stop: int) -> None:
-        for first in range(start, stop, block := 8192):
-            rows = slice(first, min(first + block, stop))
-            whole = np.empty(rows.stop - first, dtype=bool)
-            if (fault := _invert(quotes[rows], out[rows], whole)) >= 0:
-                row = ", ".join(map(str, np.unravel_index(first + fault, given.shape[:-1] or (1,))))
-                raise MixcoreError(
-                    f"prices: row {row} is {quotes[first + fault].tolist()}; prices must be above 1"
-                )
-            if method == "power":
-                kept = slice(None) if whole.all() else np.flatnonzero(whole)
-                out[rows][kept] = _power(out[rows][kept])
-            else:
-                _solve(out[rows], whole, MARGINS.index(method))
+    def fill(rows: slice) -> None:
+        block, whole = results[rows], np.empty(rows.stop - rows.start, dtype=bool)
+        if (fault := _invert(quotes[rows], block, whole)) >= 0:
+            row = ", ".join(map(str, np.unravel_index(rows.start + fault, given.shape[:-1] or (1,))))
+            raise MixcoreError(f"prices: row {row} is {quotes[rows][fault].tolist()}; prices must be above 1")
+        if method != "power":
+            _solve(block, whole, MARGINS.index(method))
+        elif whole.all():
+            block[:] = _power(block)
+        else:
+            kept = whole.nonzero()[0]
+            block[kept] = _power(np.take(block, kept, axis=0))
 
-    over_rows(fill, len(quotes))
-    return out.reshape(given.shape)
+    over_rows(fill, len(quotes), 16_384)
+    return results.reshape(given.shape)
 
 
 def _power(inverse: Floats) -> Floats:

@@ -43,9 +43,7 @@ def merge(tables: Sequence[Table]) -> Matches:
         [(keys, timing) for keys in (list(experts), SUMMARIES) for timing in ("early", "closing")],
     )
     replaced = rows.iloc[np.union1d(early.replaced, closing.replaced)]
-    _log_rows(
-        replaced, tables, "row", "with conflicting prices, replaced by a played match's or a later row's"
-    )
+    _log_rows(replaced, tables, "row", "with conflicting prices, replaced by a played match's or a later row's")
     return Matches(
         frame=frame.assign(has_closing=closing.told_apart),
         experts=tuple(experts.values()),
@@ -54,8 +52,7 @@ def merge(tables: Sequence[Table]) -> Matches:
         early_market=early_market.prices,
         closing_market=closing_market.prices,
         offered=tuple(
-            sum(len(q.rows) + q.unusable + tables[file].skipped for file, q in sources[key])
-            for key in experts
+            sum(len(q.rows) + q.unusable + tables[file].skipped for file, q in sources[key]) for key in experts
         ),
         notices=tuple(notice for table in tables for notice in table.log.notices),
     )
@@ -63,21 +60,13 @@ def merge(tables: Sequence[Table]) -> Matches:
 
 def _stack(tables: Sequence[Table]) -> pd.DataFrame:
     fields = dict(
-        zip(
-            Fixtures._fields,
-            map(np.concatenate, zip(*(table.fixtures for table in tables), strict=True)),
-            strict=True,
-        )
+        zip(Fixtures._fields, map(np.concatenate, zip(*(table.fixtures for table in tables), strict=True)), strict=True)
     )
     size = len(fields["line"])
     teams = _categorical(np.append(fields["home"], fields["away"]))
-    league, country, season, match_id = (
-        _categorical(fields[name]) for name in ("league", "country", "season", "id")
-    )
+    league, country, season, match_id = (_categorical(fields[name]) for name in ("league", "country", "season", "id"))
     pairs, pair = np.unique(league.codes.astype(np.int64) << 32 | country.codes, return_inverse=True)
-    names = [
-        competition(league.categories[code >> 32], country.categories[code & 0xFFFFFFFF]) for code in pairs
-    ]
+    names = [competition(league.categories[code >> 32], country.categories[code & 0xFFFFFFFF]) for code in pairs]
     return pd.DataFrame(
         fields
         | {"home": teams[:size], "away": teams[size:], "league": league, "season": season, "id": match_id}
@@ -93,8 +82,9 @@ def _categorical(texts: NDArray[np.object_]) -> Any:
 
 
 def _log_rows(rows: pd.DataFrame, tables: Sequence[Table], noun: str, cause: str) -> None:
-    for file, lines in rows.groupby("file")["line"] if len(rows) else ():
-        tables[file].log.count(lines.to_numpy(), noun, cause)  # type: ignore[call-overload]
+    files, lines = rows["file"].to_numpy(), rows["line"].to_numpy()
+    for file in np.unique(files):
+        tables[file].log.count(lines[files == file], noun, cause)
 
 
 def _drop_superseded(rows: pd.DataFrame, tables: Sequence[Table]) -> Bools:
@@ -147,10 +137,7 @@ def _frame(rows: pd.DataFrame, tables: Sequence[Table], standard_files: Bools) -
 
     def last(*ranks: NDArray[Any]) -> Ints:
         """Each match's row that is highest in these ranks, and then latest."""
-        order, chosen = (
-            np.lexsort(ranks[::-1]) if count < len(match) else np.arange(count),
-            np.zeros(count, np.int64),
-        )
+        order, chosen = (np.lexsort(ranks[::-1]) if count < len(match) else np.arange(count), np.zeros(count, np.int64))
         chosen[match[order]] = order
         return chosen
 
@@ -177,9 +164,7 @@ def _frame(rows: pd.DataFrame, tables: Sequence[Table], standard_files: Bools) -
         "away_goals": goals[scored, 1],
         "outcome": outcome[result],
     }
-    order = np.lexsort(
-        [*(taken[name].codes for name in ("competition", "away", "home", "league")), taken["date"]]
-    )
+    order = np.lexsort([*(taken[name].codes for name in ("competition", "away", "home", "league")), taken["date"]])
     order = order[dated[when][order]]
     frame = pd.DataFrame({name: values[order] for name, values in taken.items()})
     for name in ("league", "competition"):

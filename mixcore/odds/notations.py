@@ -7,7 +7,7 @@ import numpy as np
 from mixcore.arrays import Bools, Floats
 from mixcore.odds.margins import LEAST_BOOK, usable
 
-_LEAST_SUMMARY_BOOK = 0.8  # the best prices across a market can sum to well under 1
+LEAST_SUMMARY_BOOK = 0.8  # the best prices across a market can sum to well under 1
 _PROBABILITY_TOLERANCE = 0.02 + 1e-9
 
 
@@ -29,7 +29,7 @@ def as_prices(numbers: Floats, sound: Bools, summary: bool) -> Reading:
         american = ((np.abs(odds) >= 100) & np.isfinite(odds)).all(axis=1)
         prices, sound = numbers.copy(), sound.copy()
         prices[rows[american]] = 1 + np.where(odds > 0, odds / 100, -100 / odds)[american]
-    sound[rows] = usable(prices[rows], _LEAST_SUMMARY_BOOK if summary else LEAST_BOOK)
+    sound[rows] = usable(prices[rows], LEAST_SUMMARY_BOOK if summary else LEAST_BOOK)
     return Reading(prices, sound, False)
 
 

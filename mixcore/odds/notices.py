@@ -38,9 +38,7 @@ class Log:
             return
         distinct = np.unique(lines).tolist()
         listed = ", ".join(map(str, distinct[:_LINES_LISTED])) + ", …" * (len(distinct) > _LINES_LISTED)
-        self.note(
-            f"{counted(len(lines), noun)} {cause}" + f" (lines {listed})" * (len(distinct) > 1), distinct[0]
-        )
+        self.note(f"{counted(len(lines), noun)} {cause}" + f" (lines {listed})" * (len(distinct) > 1), distinct[0])
 
 
 def counted(number: int, noun: str) -> str:

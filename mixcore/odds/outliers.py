@@ -28,13 +28,7 @@ def lone_quotes(forecasts: Floats, present: Bools) -> Bools:
             for k in range(K if n > 1 else 0):
                 if present[t, k]:
                     p = forecasts[t, k, x]
-                    market = (
-                        ordered[0] + ordered[1] - p
-                        if n == 2
-                        else (ordered[(n - 1) // 2] + ordered[n // 2]) / 2
-                    )
+                    market = ordered[0] + ordered[1] - p if n == 2 else (ordered[(n - 1) // 2] + ordered[n // 2]) / 2
                     gap = abs(p - market)
-                    flagged[t, k] |= gap > FAR or (
-                        gap > NOT_TINY and max(p, market) > FAR_RATIO * min(p, market)
-                    )
+                    flagged[t, k] |= gap > FAR or (gap > NOT_TINY and max(p, market) > FAR_RATIO * min(p, market))
     return flagged

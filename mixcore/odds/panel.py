@@ -48,10 +48,7 @@ class Panel:
 
     @classmethod
     def of(cls, matches: Matches, selection: Selection) -> Panel:
-        columns, chosen = (
-            find_experts(matches.experts, selection.experts),
-            _chosen_matches(matches, selection),
-        )
+        columns, chosen = (find_experts(matches.experts, selection.experts), _chosen_matches(matches, selection))
         at_close = _uses_closing(matches, selection.prices, columns)
         present = np.where(at_close[:, None], matches.quoted["closing"], matches.quoted["early"])[:, columns]
         present &= chosen[:, None]
@@ -60,9 +57,7 @@ class Panel:
             chosen = chosen & present[:, quoting | bool(selection.experts)].all(axis=1)
         rows = np.flatnonzero(chosen & present.any(axis=1))
         quoting &= bool(len(rows))
-        panel = cls(
-            matches, selection, chosen, rows, columns[quoting], at_close[rows], present[rows][:, quoting]
-        )
+        panel = cls(matches, selection, chosen, rows, columns[quoting], at_close[rows], present[rows][:, quoting])
         if not selection.screen:
             return panel
         present = panel.present & ~panel.suspect
@@ -137,7 +132,7 @@ class Panel:
         for column in np.flatnonzero(~self.is_model):
             np.fmax(best, prices[:, column], out=best)
         return Context(
-            league=frame["competition"].cat.codes.to_numpy(np.int64),
+            league=np.asarray(frame["competition"].cat.codes, np.int64),
             teams=np.column_stack([frame[side].cat.codes.to_numpy(np.int64) for side in ("home", "away")]),
             day=self.days,
             market=remove_margin(np.concatenate([market, best[:, None]], axis=1)),
@@ -159,14 +154,11 @@ def find_experts(experts: tuple[Expert, ...] | list[Expert], names: tuple[str, .
     if not names:
         return np.arange(len(experts))
     places = {identity(expert.name): place for place, expert in enumerate(experts)}
-    places |= {
-        name.casefold(): place for place, expert in enumerate(experts) for name in (expert.label, expert.name)
-    }
+    places |= {name.casefold(): place for place, expert in enumerate(experts) for name in (expert.label, expert.name)}
     found = [places.get(name.casefold(), places.get(identity(name))) for name in names]
     for name, place in zip(names, found, strict=True):
         require(
-            place is not None,
-            f"no expert is named {name!r}; there are {', '.join(e.name for e in experts) or 'none'}",
+            place is not None, f"no expert is named {name!r}; there are {', '.join(e.name for e in experts) or 'none'}"
         )
     return np.unique(np.array(found, dtype=np.int64))
 
@@ -175,15 +167,10 @@ def _chosen_matches(matches: Matches, selection: Selection) -> Bools:
     frame, chosen = matches.frame, np.full(len(matches), not selection.leagues)
     for league in selection.leagues:
         named = np.asarray((frame["competition"] == league) | (frame["league"] == league))
-        require(
-            named.any(),
-            f"no league is named {league!r}; there are {', '.join(frame['league'].cat.categories)}",
-        )
+        require(named.any(), f"no league is named {league!r}; there are {', '.join(frame['league'].cat.categories)}")
         chosen |= named
     if selection.seasons:
-        starts = np.array([int(season[:4]) for season in frame["season"].cat.categories])[
-            frame["season"].cat.codes
-        ]
+        starts = np.array([int(season[:4]) for season in frame["season"].cat.categories])[frame["season"].cat.codes]
         chosen &= (starts >= selection.seasons[0]) & (starts <= selection.seasons[1])
     return chosen
 
@@ -192,16 +179,12 @@ def _uses_closing(matches: Matches, prices: str, columns: Ints) -> Bools:
     played, bookmakers = matches.outcomes >= 0, ~matches.is_model
     if prices == "auto":
         league = matches.frame["competition"].cat.codes.to_numpy()
-        early, closing = (
-            np.bincount(league, played & (quoted @ bookmakers)) for quoted in matches.quoted.values()
-        )
+        early, closing = (np.bincount(league, played & (quoted @ bookmakers)) for quoted in matches.quoted.values())
         # A few played fixtures with early prices must not cost a league its whole history of closing ones.
         at_close = (2 * early < closing)[league]
     else:
         at_close = np.full(len(matches), prices == "closing")
     waiting = np.flatnonzero(~played)
-    has_early, has_closing = (
-        quoted[waiting][:, columns] @ bookmakers[columns] for quoted in matches.quoted.values()
-    )
+    has_early, has_closing = (quoted[waiting][:, columns] @ bookmakers[columns] for quoted in matches.quoted.values())
     at_close[waiting] = np.where(has_early == has_closing, at_close[waiting], has_closing)
     return np.asarray(at_close)

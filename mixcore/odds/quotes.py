@@ -16,7 +16,7 @@ from mixcore.odds.fixtures import Fixtures
 from mixcore.odds.layout import Layout
 from mixcore.odds.long_rows import Rows, pivot, sort_rows
 from mixcore.odds.margins import GREATEST_BOOK, LEAST_BOOK, book, usable
-from mixcore.odds.notations import Reading, as_prices
+from mixcore.odds.notations import LEAST_SUMMARY_BOOK, Reading, as_prices
 from mixcore.odds.notices import Log
 from mixcore.odds.synonyms import QUALIFIERS
 from mixcore.odds.triples import TIMINGS, Timing, Triple
@@ -45,9 +45,7 @@ class Quotes(NamedTuple):
         return "summary" if isinstance(self.source, str) else self.source.kind
 
 
-def read_quotes(
-    cells: Cells, layout: Layout, fixtures: Fixtures, order: DateOrder | None, log: Log
-) -> list[Quotes]:
+def read_quotes(cells: Cells, layout: Layout, fixtures: Fixtures, order: DateOrder | None, log: Log) -> list[Quotes]:
     triples = _unambiguous(cells, layout, log)
     if not triples:
         return []
@@ -60,13 +58,13 @@ def read_quotes(
         numbers = cells.parse(columns, values.number, float).reshape(3, len(triples), -1).transpose(1, 2, 0)
     blank = np.isnan(numbers)
     filled = ~(blank[..., 0] & blank[..., 1] & blank[..., 2]) & sorted_rows.wanted
-    sound, found, drops = usable(numbers) & filled, [], []
+    least = np.array([[LEAST_BOOK if each.says.isdisjoint(SUMMARIES) else LEAST_SUMMARY_BOOK] for each in triples])
+    sound, found, drops = usable(numbers, least) & filled, [], []
     for place, triple in enumerate(triples):
         for source, rows in _by_source(cells, layout, triple, sorted_rows, filled[place].nonzero()[0]):
             summary = next((word for word in SUMMARIES if word in source.says), None)
-            prices, good, is_model = reading = as_prices(
-                numbers[place][rows], sound[place][rows], bool(summary)
-            )
+            own = slice(None) if len(rows) == len(cells) else rows
+            prices, good, is_model = reading = as_prices(numbers[place, own], sound[place, own], bool(summary))
             if (is_model or "derived" in source.says) and _is_derived(source, reading, rows, numbers, sound):
                 names = ", ".join(layout.header[column] for column in source.columns)
                 log.note(f"{names} are left out: they derive from the row's prices")
@@ -76,27 +74,21 @@ def read_quotes(
             is_model |= "model" in source.says
             unusable = len(rows) - np.count_nonzero(good)
             if unusable:
-                shown = " / ".join(
-                    f"{each:g}" if math.isfinite(each) else "?" for each in prices[good.argmin()]
-                )
+                shown = " / ".join(f"{each:g}" if math.isfinite(each) else "?" for each in prices[good.argmin()])
                 noun = "bad model forecast" if is_model else "bad quote"
-                drops += (
-                    [] if summary else [(noun, cells.lines[rows[~good]], f"{source.name} {shown}".strip())]
-                )
+                drops += [] if summary else [(noun, cells.lines[rows[~good]], f"{source.name} {shown}".strip())]
                 rows, prices = rows[good], prices[good]
             if len(rows):
                 name = source.name or (UNNAMED_MODEL if is_model else UNNAMED_BOOKMAKER)
                 who = summary or bookmakers.expert(name, is_model, source.title)
                 stamps = None if sorted_rows.stamps is None else sorted_rows.stamps[rows]
-                found.append(
-                    Quotes(who, "both" if is_model else source.timing, rows, prices, stamps, int(unusable))
-                )
+                found.append(Quotes(who, "both" if is_model else source.timing, rows, prices, stamps, int(unusable)))
     for noun, rule in _RULES.items():
-        if own := sorted((drop[1:] for drop in drops if drop[0] == noun), key=lambda drop: drop[0][0]):
+        if listed := sorted((drop[1:] for drop in drops if drop[0] == noun), key=lambda drop: drop[0][0]):
             log.count(
-                np.concatenate([lines for lines, _ in own]),
+                np.concatenate([lines for lines, _ in listed]),
                 noun,
-                f"dropped, such as {own[0][1]}; one needs {rule}",
+                f"dropped, such as {listed[0][1]}; one needs {rule}",
             )
     if found and all(quotes.kind == "summary" for quotes in found):
         log.note("the file has only the market's best or average prices, and those are never experts")
@@ -111,16 +103,12 @@ def _by_source(
     # Beside a bookmaker's prices, unnamed probabilities are not that bookmaker's.
     modelled = bool(triple.says & {"probability", "model"})
     named_by = "model" if "model" in roles and (modelled or "bookmaker" not in roles) else "bookmaker"
-    own_name = triple.name not in ("", "model") or (
-        modelled and named_by == "bookmaker" and len(layout.triples) > 1
-    )
+    own_name = triple.name not in ("", "model") or (modelled and named_by == "bookmaker" and len(layout.triples) > 1)
     column = None if own_name else roles.get(named_by)
     if column is None and timing is None:
         yield from [(triple, rows)] * bool(len(rows))
         return
-    texts, places = (
-        ([triple.name], np.zeros(len(cells), np.int64)) if column is None else cells.distinct(column)
-    )
+    texts, places = ([triple.name], np.zeros(len(cells), np.int64)) if column is None else cells.distinct(column)
     limits.within(len(set(map(bookmakers.identity, texts)) - {""}), limits.EXPERTS, "experts")
     keys = places * len(TIMINGS) + (TIMINGS.index(triple.timing) if timing is None else timing)
     for key, own in pd.Series(rows).groupby(keys[rows]).indices.items():

@@ -1,15 +1,18 @@
 """The reader's one entrance."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from mixcore.errors import MixcoreError, require, require_choice
-from mixcore.jit import in_turn
+from mixcore.jit import in_parallel
 from mixcore.odds.dates import DateOrder
 from mixcore.odds.files import Found, Source, expand, load
 from mixcore.odds.layout import Choices, ColumnMap, UnknownColumns, as_choices
 from mixcore.odds.matches import Matches
 from mixcore.odds.merge import merge
 from mixcore.odds.tables import Table, read_tables
+
+_BATCH = 32  # files between reports of progress
 
 
 def read_odds(
@@ -30,17 +33,16 @@ def read_odds(
     choices, files = as_choices(columns), list(expand(sources))
     require(files, "no file was given")
     found: list[Table | UnknownColumns] = []
-    for done, parts in enumerate(in_turn(lambda file: _read_one(file, choices, dates), files), 1):
-        found += parts
+    for start in range(0, len(files), _BATCH):
         if progress:
-            progress(done / len(files))
+            progress(start / len(files))
+        batch = files[start : start + _BATCH]
+        found += chain.from_iterable(in_parallel(lambda file: _read_one(file, choices, dates), batch))
     tables = [each for each in found if isinstance(each, Table)]
     for stray in (each for each in found if isinstance(each, UnknownColumns)):
         if not tables:
             raise stray
-        tables[0].log.about(str(stray).partition(": the columns")[0]).note(
-            "skipped: it has no teams and no odds"
-        )
+        tables[0].log.about(str(stray).partition(": the columns")[0]).note("skipped: it has no teams and no odds")
     for key, names in choices:
         mapped = any(key in table.layout.mapped for table in tables)
         require(mapped, f"no file has {', '.join(names)}, mapped to {key}")
@@ -59,10 +61,6 @@ def _read_one(found: Found, choices: Choices, order: DateOrder | None) -> list[T
             parts += read_tables(file, choices, order)
         except MixcoreError as error:
             error.args = (f"{name}: {error}",)
-            if not (
-                isinstance(error, UnknownColumns)
-                and error.unrelated
-                and (found.in_folder or name != found.name)
-            ):
+            if not (isinstance(error, UnknownColumns) and error.unrelated and (found.in_folder or name != found.name)):
                 raise
             parts.append(error)

@@ -24,9 +24,7 @@ def side_named(cells: Cells, column: int, home: Texts, away: Texts) -> Ints:
     side = cells.parse(column, lambda text: values.result(text)[0], np.int64)
     if (unknown := side == values.UNKNOWN_RESULT).any():
         named = cells.parse(column, squash, object)[unknown]
-        at_home, visiting = (
-            named == np.array(list(map(squash, team[unknown])), object) for team in (home, away)
-        )
+        at_home, visiting = (named == np.array(list(map(squash, team[unknown])), object) for team in (home, away))
         side[unknown] = np.select([at_home, visiting], [0, 2], values.UNKNOWN_RESULT)
     return side
 
@@ -34,9 +32,7 @@ def side_named(cells: Cells, column: int, home: Texts, away: Texts) -> Ints:
 def read_results(cells: Cells, layout: Layout, home: Texts, away: Texts, log: Log) -> tuple[Ints, Floats]:
     """Outcomes, and (2, rows) goals."""
     roles = layout.roles
-    goals = np.array(
-        [cells.parse(roles.get(role), values.goals, float) for role in ("home_goals", "away_goals")]
-    )
+    goals = np.array([cells.parse(roles.get(role), values.goals, float) for role in ("home_goals", "away_goals")])
     lead = goals[0] - np.where(goals[1] == values.UNREADABLE, np.nan, goals[1])
     known = np.isfinite(lead)
     unread, void = ~known & ~(np.isnan(goals[0]) & np.isnan(goals[1])), np.zeros(len(cells), dtype=bool)
@@ -45,9 +41,7 @@ def read_results(cells: Cells, layout: Layout, home: Texts, away: Texts, log: Lo
     for column in (roles[role] for role in ("score", "result") if role in roles):
         stated = side_named(cells, column, home, away)
         unknown = stated == values.UNKNOWN_RESULT
-        if unknown.any() and (
-            codes := _OTHER_CODES & {text.strip().lower() for text in cells.distinct(column)[0]}
-        ):
+        if unknown.any() and (codes := _OTHER_CODES & {text.strip().lower() for text in cells.distinct(column)[0]}):
             coded = f"the column {layout.header[column]} codes results with {min(codes)}"
             require((outcome >= 0).any(), f"{coded}, which can mean several things; {_FORMS}")
             continue
@@ -61,16 +55,10 @@ def read_results(cells: Cells, layout: Layout, home: Texts, away: Texts, log: Lo
         # Where each selection says whether it won, that will give the result.
         lost = unread & (outcome < 0) & ("won" not in roles)
         log.count(cells.lines[lost], "unreadable result", f"treated as unplayed; {_FORMS}")
-        log.count(
-            cells.lines[unread & (outcome >= 0)], "row", "with unreadable goals or result; the other is used"
-        )
+        log.count(cells.lines[unread & (outcome >= 0)], "row", "with unreadable goals or result; the other is used")
     if "status" in roles:
-        unfinished = cells.parse(roles["status"], lambda text: squash(text) in UNFINISHED, bool) & (
-            outcome >= 0
-        )
-        log.count(
-            cells.lines[unfinished], "score", "not marked as final after 90 minutes, treated as unplayed"
-        )
+        unfinished = cells.parse(roles["status"], lambda text: squash(text) in UNFINISHED, bool) & (outcome >= 0)
+        log.count(cells.lines[unfinished], "score", "not marked as final after 90 minutes, treated as unplayed")
         void |= unfinished
     outcome[void], goals[:, void] = values.NO_RESULT, np.nan
     if not (outcome == 2).any():

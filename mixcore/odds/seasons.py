@@ -21,10 +21,7 @@ def fill_seasons(frame: pd.DataFrame) -> pd.Categorical:
     late = (dates >= _LATE_FINISH[0]) & (dates < _LATE_FINISH[1])
     start = 1970 + np.where(calendar, months // 12, (months - 6) // 12 - late)
     place, keys = pd.factorize(np.where(named, -1 - given.codes.to_numpy(np.int64), 2 * start + calendar))
-    labels = [
-        given.categories[-1 - key] if key < 0 else str(key // 2) if key % 2 else label(key // 2)
-        for key in keys
-    ]
+    labels = [given.categories[-1 - key] if key < 0 else str(key // 2) if key % 2 else label(key // 2) for key in keys]
     return pd.Categorical(labels).take(place)
 
 

@@ -8,13 +8,13 @@ import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched, islice
 from typing import Any
 
 import charset_normalizer
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
+from pyarrow import compute
 lazy import python_calamine
 
 from mixcore.errors import MixcoreError, require
@@ -25,7 +25,8 @@ from mixcore.odds.notices import Log
 
 TOP_ROWS = 60  # how far down the header may be
 _DELIMITERS = ",;\t|"
-_BLOCK = 1 << 24
+_BLANK = pa.array([""])
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ class Grid(Sheet):
 
     def cells(self, first: int, width: int, columns: Sequence[int], log: Log) -> Cells:
         body = self.rows[first:]
-        chunks = [pa.array([_as_text(row[column]) for row in body], pa.string()) for column in columns]
-        return Cells.of(columns, chunks, np.arange(len(body)) + first + 1)
+        texts = pa.array([_as_text(row[column]) for column in columns for row in body], pa.string())
+        return Cells.of(columns, texts, np.arange(len(body)) + first + 1)
 
 
 @dataclass(frozen=True)
@@ -69,85 +70,57 @@ class Delimited(Sheet):
         return sum(1 for _ in re.finditer(r"\w.*", self.text))
 
     def cells(self, first: int, width: int, columns: Sequence[int], log: Log) -> Cells:
-        ragged: dict[int, str] = {}
+        rows = self._split(width)
+        offsets, values = rows.offsets.to_numpy()[first:], pa.concat_arrays([rows.values, _BLANK])
+        starts, sizes, lines = offsets[:-1], np.diff(offsets), np.arange(first, len(rows)) + 1
+        limits.within(len(lines) * len(columns), limits.FILE_BYTES, "cells in one table")
+        if (long := np.flatnonzero(sizes > width)).size:
+            ends = np.append(0, compute.binary_length(compute.ascii_trim_whitespace(values)).to_numpy().cumsum())
+            overfull = long[ends[starts[long] + sizes[long]] > ends[starts[long] + width]]
+            log.count(lines[overfull], "row", "with more values than the header has names; the surplus is ignored")
+        wanted = np.array(columns, dtype=offsets.dtype)[:, None]
+        places = starts + wanted
+        if sizes.min(initial=width) < width:
+            places[wanted >= sizes] = len(values) - 1
+        return Cells.of(columns, compute.take(values, places.ravel(), boundscheck=False), lines)
 
-        def set_aside(row: Any) -> str:
-            ragged[row.number] = row.text
-            return "skip"
-
-        names = [str(column) for column in range(width)]
-        wanted = [names[column] for column in columns]
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.py_buffer(self.text.encode(errors="replace").rstrip(b"\r\n") + b"\n"),
-                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.delimiter,
-                    newlines_in_values=True,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=set_aside,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(wanted, pa.string()), include_columns=wanted, check_utf8=False
-                ),
-            )
-        except pa.ArrowInvalid:
-            raise MixcoreError(
-                f"a row is longer than {_BLOCK >> 20} MB; is a quotation mark left open?"
-            ) from None
-        lines = np.arange(1, table.num_rows + len(ragged) + 1)
-        self._refuse_open_quote(len(lines), width)
-        if not ragged:
-            chunks = [chunk for column in table.columns for chunk in column.chunks]
-            return Cells.of(columns, chunks, lines).select(slice(first, None))
-        rows = [
-            row + [""] * (width - len(row)) for row in csv.reader(ragged.values(), delimiter=self.delimiter)
-        ]
-        places = np.fromiter(ragged, np.int64)
-        overfull = places[[any(cell.strip() for cell in row[width:]) for row in rows]]
-        log.count(
-            overfull[overfull > first],
-            "row",
-            "with more values than the header has names; the surplus is ignored",
-        )
-        chunks = [
-            chunk
-            for column, parsed in zip(columns, table.columns, strict=True)
-            for chunk in (*parsed.chunks, pa.array([row[column] for row in rows], pa.string()))
-        ]
-        lines = np.append(np.delete(lines, places - 1), places)
-        return Cells.of(columns, chunks, lines).select(lines.argsort()[first:])
-
-    def _refuse_open_quote(self, records: int, width: int) -> None:
-        """A quotation mark that is never closed would swallow the rows after it."""
-        if '"' not in self.text or records > self.text.rstrip().count("\n"):
-            return
-        for line, row in enumerate(_rows(self.text, self.delimiter), 1):
-            swallowed = any("\n" in cell and cell.count(self.delimiter) >= width - 1 for cell in row)
-            require(not swallowed, f"line {line} opens a quotation mark that it does not close")
+    def _split(self, width: int) -> Any:
+        """An Arrow list of cells for each line. Rows may be ragged, which pandas' and Arrow's readers refuse."""
+        if '"' not in self.text:
+            ending = "\r\n" if "\r" in self.text else "\n"
+            text = self.text.rstrip("\r\n")
+            if ending != "\n" and not text.count("\r") == text.count("\n") == text.count(ending):
+                text, ending = re.sub("\r\n?", "\n", text), "\n"
+            return compute.split_pattern(compute.split_pattern(pa.array([text]), ending).values, self.delimiter)
+        batches = batched(_rows(self.text, self.delimiter), 10_000, strict=False)
+        rows = pa.concat_arrays([pa.array(batch, pa.list_(pa.string())) for batch in batches])
+        # A quotation mark that is never closed would swallow the rows after it.
+        broken = compute.indices_nonzero(compute.match_substring(rows.values, "\n")).to_numpy()
+        for cell, text in zip(broken, rows.values.take(broken).to_pylist(), strict=True):
+            if text.count(self.delimiter) >= width - 1:
+                line = np.searchsorted(rows.offsets.to_numpy(), cell, "right")
+                raise MixcoreError(f"line {line} opens a quotation mark that it does not close")
+        return rows
 
 
 def decode(data: bytes) -> str:
     require(data.removeprefix(codecs.BOM_UTF8).strip(), "the file is empty")
     match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    require(
-        match is not None, "this is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or an archive"
-    )
+    require(match is not None, "this is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or an archive")
     return str(match)
 
 
 def delimited(name: str, text: str, is_header: Callable[[list[str]], bool]) -> Delimited:
     """Text split at the delimiter that reveals a header, or else at the one that gives the most cells."""
     require(
-        not re.match(r"\s*<(!doctype|html|head|body|\?xml)", text, re.I),
-        "this is a web page, not a table of matches",
+        not re.match(r"\s*<(!doctype|html|head|body|\?xml)", text, re.I), "this is a web page, not a table of matches"
     )
-    start, tops = text[: 1 << 20], {}
+    tops = {}
     for delimiter in _DELIMITERS:
-        rows = _rows(start[: 1 << 16], delimiter)
+        rows = _rows(text, delimiter)
         if is_header(header := next(rows, [])):
             return Delimited(name, [header, *islice(rows, 5)], text, delimiter)
-        tops[delimiter] = list(islice(_rows(start, delimiter), TOP_ROWS))
+        tops[delimiter] = [header, *islice(rows, TOP_ROWS)]
     best = max(tops, key=lambda each: (any(map(is_header, tops[each])), sum(map(len, tops[each]))))
     return Delimited(name, tops[best], text, best)
 
@@ -176,15 +149,13 @@ def _refuse_vast_sheets(archive: zipfile.ZipFile) -> None:
             rows = columns = 0
             for cell in re.finditer(rb"""<(?:\w+:)?c [^>]*?r=["']([A-Z]+)(\d+)[^>/]*>""", archive.read(name)):
                 rows = max(rows, int(cell[2]))
-                columns = max(
-                    columns, sum((letter - 64) * 26**i for i, letter in enumerate(reversed(cell[1])))
-                )
+                columns = max(columns, sum((letter - 64) * 26**i for i, letter in enumerate(reversed(cell[1]))))
             limits.within(rows * columns, limits.QUOTE_SLOTS, "cells in one sheet")
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     try:
-        yield from csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        yield from csv.reader((line[0] for line in _LINE.finditer(text)), delimiter=delimiter)
     except csv.Error as error:
         raise MixcoreError(f"this is not a table ({error}); is a quotation mark left open?") from None
 

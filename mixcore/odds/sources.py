@@ -56,9 +56,7 @@ def lay_out(sources: Sources, keys: Sequence[str], timing: str, match: Ints, pla
         if simple:
             prices[match[rows], place] = values
             continue
-        stamps = np.concatenate(
-            [np.full(len(q.rows), MISSING) if q.stamps is None else q.stamps for q in parts]
-        )
+        stamps = np.concatenate([np.full(len(q.rows), MISSING) if q.stamps is None else q.stamps for q in parts])
         order = np.lexsort((rows, stamps, played[rows]))
         order = order[match[rows[order]] >= 0]
         rows, values = rows[order], values[order]
@@ -74,9 +72,9 @@ def _key(source: Expert | str) -> str:
 
 def _disagree(parts: list[tuple[int, Quotes]], match: Ints) -> bool:
     said = pd.concat(
-        pd.DataFrame(
-            {"match": match[q.rows], "price": q.prices[:, 0].round(9), "timing": q.timing}
-        ).drop_duplicates("match", keep="last")
+        pd.DataFrame({"match": match[q.rows], "price": q.prices[:, 0].round(9), "timing": q.timing}).drop_duplicates(
+            "match", keep="last"
+        )
         for _, q in parts
     )
     return bool(said[said["match"] >= 0].drop_duplicates().duplicated(["match", "timing"]).any())
@@ -85,8 +83,7 @@ def _disagree(parts: list[tuple[int, Quotes]], match: Ints) -> bool:
 def _short_names(files: dict[int, str]) -> dict[int, str]:
     """Each file's sheet or stem, or its whole name where those repeat."""
     short = {
-        n: name.rpartition("[")[2][:-1] if name.endswith("]") else PurePath(name).stem
-        for n, name in files.items()
+        n: name.rpartition("[")[2][:-1] if name.endswith("]") else PurePath(name).stem for n, name in files.items()
     }
     return short if len(set(short.values())) == len(short) else files
 

@@ -37,8 +37,7 @@ ROLES = {
         "fixture": "match fixture game event eventname matchname matchup teams",
         "home_goals": f"{_GOALS.format(**_HOME)} heimtore goleslocal",
         "away_goals": f"{_GOALS.format(**_AWAY)} visitorscore gasttore golesvisitante",
-        "result": "ftr res result ftresult fulltimeresult matchresult finalresult resultat resultado ergebnis "
-        "winner",
+        "result": "ftr res result ftresult fulltimeresult matchresult finalresult resultat resultado ergebnis winner",
         "score": "score ftscore finalscore fulltimescore scoreft ft fulltime",
         "status": "completed finished iscompleted status matchstatus fixturestatusshort",
         "league": "div division league leaguename competition competitionname sportkey tournament sporttitle "
@@ -67,12 +66,8 @@ ROLES = {
 }
 
 # How the three columns of a quote name their outcome. Longer spellings are tried first.
-HOME = _list(
-    "homewin hometeamwin hometeam home home team1win team1 domicile heim local casa win1 hw 1 w1 p1 h"
-)
-AWAY = _list(
-    "awaywin awayteamwin awayteam away visitor team2win team2 exterieur gast visitante fora win2 aw 2 w2 p2 a"
-)
+HOME = _list("homewin hometeamwin hometeam home home team1win team1 domicile heim local casa win1 hw 1 w1 p1 h")
+AWAY = _list("awaywin awayteamwin awayteam away visitor team2win team2 exterieur gast visitante fora win2 aw 2 w2 p2 a")
 DRAW = _list("draw tie nul remis empate d x n")
 
 # What the rest of such a column's name can say.

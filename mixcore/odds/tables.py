@@ -71,9 +71,7 @@ def _sheets(file: File, choices: Choices) -> tuple[list[Sheet], list[Sheet]]:
     sheets: list[Sheet] = list(workbook(file))
     wanted = [any(is_header(row, choices) for row in sheet.top[:-1]) for sheet in sheets]
     wanted[0] |= not any(wanted)
-    return list(compress(sheets, wanted)), [
-        sheet for sheet, kept in zip(sheets, wanted, strict=True) if not kept
-    ]
+    return list(compress(sheets, wanted)), [sheet for sheet, kept in zip(sheets, wanted, strict=True) if not kept]
 
 
 def _read_sheet(sheet: Sheet, choices: Choices, order: DateOrder | None) -> Table:
@@ -94,8 +92,6 @@ def _read_sheet(sheet: Sheet, choices: Choices, order: DateOrder | None) -> Tabl
     quotes = read_quotes(cells, layout, fixtures, order, log)
     if not layout.triples:
         unused = [name for column, name in enumerate(layout.header) if column not in layout.roles.values()]
-        log.note(
-            f"{NO_ODDS}, so only the matches and results are read; the other columns are {shown(unused)}"
-        )
+        log.note(f"{NO_ODDS}, so only the matches and results are read; the other columns are {shown(unused)}")
     fingerprints = _MIXERS[: len(cells.codes)] @ cells.codes if layout.whole_rows else None
     return Table(layout, fixtures, quotes, fingerprints, skipped, log)

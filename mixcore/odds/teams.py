@@ -8,7 +8,7 @@ lazy from rapidfuzz import fuzz
 
 from mixcore.odds.words import words
 
-_FILLER = set(
+_FILLER = frozenset(
     [
         "fc",
         "afc",
@@ -41,13 +41,7 @@ _FILLER = set(
     ]
 )
 _SHORT_FORMS = {"utd": "united", "weds": "wednesday", "wed": "wednesday", "saint": "st", "rvs": "rovers"}
-_SHORT_FORMS |= {
-    "munchen": "munich",
-    "muenchen": "munich",
-    "cologne": "koln",
-    "koeln": "koln",
-    "nottm": "nottingham",
-}
+_SHORT_FORMS |= {"munchen": "munich", "muenchen": "munich", "cologne": "koln", "koeln": "koln", "nottm": "nottingham"}
 # A club's other sides: these words must agree for two names to be one team.
 _OTHER_SIDES = {
     "women",
@@ -109,9 +103,7 @@ def tokens(name: str) -> tuple[str, ...]:
     (('koln',), ('man', 'united'))
     """
     parts = [_SHORT_FORMS.get(word, word) for word in words(name)]
-    kept = [
-        word for place, word in enumerate(parts) if word not in _FILLER and (place, word) != (0, "1")
-    ] or parts
+    kept = [word for place, word in enumerate(parts) if word not in _FILLER and (place, word) != (0, "1")] or parts
     return tuple(ALIASES.get(joined := " ".join(kept), joined).split())
 
 
@@ -119,9 +111,7 @@ def alike(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether every word of the shorter name abbreviates or nearly spells a word of the longer."""
     if marks(one) != marks(other) or (one != other and not _COMPLETE.isdisjoint((one, other))):
         return False
-    shorter, longer = sorted(
-        ([word for word in name if not word.isdigit()] for name in (one, other)), key=len
-    )
+    shorter, longer = sorted(([word for word in name if not word.isdigit()] for name in (one, other)), key=len)
     numbers = [{word for word in name if word.isdigit()} for name in (one, other)]
     if numbers[0] != numbers[1] and (all(numbers) or not shorter):
         return False
@@ -145,9 +135,9 @@ def alike_pairs(names: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 
 def marks(name: Sequence[str]) -> set[str]:
-    return {word for word in name if word in _OTHER_SIDES or (word[0] == "u" and word[1:].isdigit())} | {
-        "2"
-    } & set(name)
+    return {word for word in name if word in _OTHER_SIDES or (word[0] == "u" and word[1:].isdigit())} | {"2"} & set(
+        name
+    )
 
 
 def _same_word(one: str, other: str) -> bool:
@@ -155,7 +145,5 @@ def _same_word(one: str, other: str) -> bool:
     if any(map(str.isdigit, one + other)):
         return one == other
     return (
-        short == long
-        or (2 <= len(short) <= len(long) - 3 and long.startswith(short))
-        or fuzz.ratio(one, other) >= 85
+        short == long or (2 <= len(short) <= len(long) - 3 and long.startswith(short)) or fuzz.ratio(one, other) >= 85
     )

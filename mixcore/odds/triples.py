@@ -13,9 +13,7 @@ type Timing = Literal["early", "closing", "both"]
 
 TIMINGS: tuple[Timing, ...] = ("both", "early", "closing")
 _MILD = ("closing", "early", "probability", "model", "nothing")
-_TOKEN = re.compile(
-    r"1[xX]2|[hH]2[hH]|1[xX]B(?:et)?|\d[HhTt]\b|[A-Z]?[^\W\dA-Z_]+\d*|[A-Z]+\d*(?![a-z])|\d+[a-z]*|%"
-)
+_TOKEN = re.compile(r"1[xX]2|[hH]2[hH]|1[xX]B(?:et)?|\d[HhTt]\b|[A-Z]?[^\W\dA-Z_]+\d*|[A-Z]+\d*(?![a-z])|\d+[a-z]*|%")
 
 
 class Triple(NamedTuple):
@@ -42,9 +40,7 @@ def find_triples(header: dict[int, str], football_data: bool) -> tuple[list[Trip
             if home is not None and away is not None:
                 stems[home, draw, away] = _without(header[draw], len(before), len(word))
                 break
-            if (other := home if away is None else away) is not None and (
-                len(word) > 1 or (word == "d" and not after)
-            ):
+            if (other := home if away is None else away) is not None and (len(word) > 1 or (word == "d" and not after)):
                 partial.append((other, draw))
     partial += [
         (places[key], places[key[:-1] + "a"])

@@ -13,9 +13,7 @@ NO_RESULT, UNKNOWN_RESULT = -1, -2
 _BLANKS = {"", "na", "nan", "n/a", "null", "none", "<na>"}
 _SIDES = {
     word: side
-    for side, spellings in enumerate(
-        ("h 1 home homewin hw", "d x draw thedraw tie nul", "a 2 away awaywin aw")
-    )
+    for side, spellings in enumerate(("h 1 home homewin hw", "d x draw thedraw tie nul", "a 2 away awaywin aw"))
     for word in spellings.split()
 }
 _SCORE = re.compile(r"(\d{1,2})\s*[-:–—]\s*(\d{1,2})(\s*\([\d\s:,–-]*\))?")
@@ -35,7 +33,7 @@ def number(text: str) -> float:
     >>> number("2,50"), number("11/4"), number("evens"), number("−110"), number("45%")
     (2.5, 3.75, 2.0, -110.0, 45.0)
     """
-    text = bare(text).lower().replace("−", "-").removesuffix("%")
+    text = unicodedata.normalize("NFKC", bare(text)).lower().replace("−", "-").removesuffix("%")
     if text in _BLANKS:
         return math.nan
     if text in ("evens", "even", "evs", "ev"):
@@ -52,11 +50,7 @@ def number(text: str) -> float:
 @lru_cache(maxsize=1 << 10)
 def goals(text: str) -> float:
     value = number(text)
-    return (
-        value
-        if math.isnan(value) or (0 <= value < 1000 and value.is_integer() and "/" not in text)
-        else UNREADABLE
-    )
+    return value if math.isnan(value) or (0 <= value < 1000 and value.is_integer() and "/" not in text) else UNREADABLE
 
 
 @lru_cache(maxsize=1 << 10)

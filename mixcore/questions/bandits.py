@@ -34,19 +34,12 @@ def football(study: Study, name: GameName) -> Football:
     require_choice("game", name, GAMES)
     panel, scored, average = study.panel, study.game.scored, study.run("mean").forecasts
     require(panel.rounds, "bandits need played matches")
-    contexts = {
-        "favourite": average.argmax(axis=1),
-        "league": panel.frame["competition"].cat.codes.to_numpy(),
-    }
+    contexts = {"favourite": average.argmax(axis=1), "league": panel.frame["competition"].cat.codes.to_numpy()}
     if name == "pick-a-result":
         rows = np.flatnonzero(study.game.played)
         # A bookmaker who gave no quote advises as the others do.
         advice = np.where(scored[rows, :, None], panel.forecasts[rows], average[rows, None])
-        losses, arms, note = (
-            1 - np.eye(3)[panel.outcomes[rows]],
-            list(OUTCOMES),
-            f"{counted(len(rows), 'match')}.",
-        )
+        losses, arms, note = (1 - np.eye(3)[panel.outcomes[rows]], list(OUTCOMES), f"{counted(len(rows), 'match')}.")
     else:
         kept = np.flatnonzero(scored.any(axis=0)) if study.settings.experts else _overlapping(scored)
         require(len(kept) > 1, "following one bookmaker needs at least two to choose from")
@@ -59,16 +52,15 @@ def football(study: Study, name: GameName) -> Football:
             else f"{listed(arms)} (no match has all the bookmakers)"
         )
         note = f"{len(rows):,} of {counted(panel.rounds, 'played match')} are left: those quoted by {who}."
-    return Football(
-        BanditGame.of(losses, advice, {key: labels[rows] for key, labels in contexts.items()}), arms, note
-    )
+    return Football(BanditGame.of(losses, advice, {key: labels[rows] for key, labels in contexts.items()}), arms, note)
 
 
 def _overlapping(scored: Bools) -> Ints:
     """Everyone, if they share a match; otherwise the widest quoters, for as long as half the matches remain."""
     if scored[:, everyone := np.flatnonzero(scored.any(axis=0))].all(axis=1).any():
         return everyone
-    kept, shared = [], scored.any(axis=1)
+    kept: list[int] = []
+    shared = scored.any(axis=1)
     for expert in np.argsort(-scored.sum(axis=0), kind="stable"):
         if (left := shared & scored[:, expert]).sum() >= (len(scored) / 2 if len(kept) > 1 else 1):
             kept, shared = [*kept, expert], left
@@ -78,9 +70,7 @@ def _overlapping(scored: Bools) -> Ints:
 def play_all(game: BanditGame, algorithms: Sequence[str], repeats: int, seed: int) -> dict[str, BanditRun]:
     """Each algorithm's run, without the record of every pull."""
     runs = (
-        full_information(game)
-        if each == FULL_INFORMATION
-        else repeat(build_bandit(each), game, repeats, seed)
+        full_information(game) if each == FULL_INFORMATION else repeat(build_bandit(each), game, repeats, seed)
         for each in algorithms
     )
     return {each: run.summary() for each, run in zip(algorithms, runs, strict=True)}
@@ -89,7 +79,10 @@ def play_all(game: BanditGame, algorithms: Sequence[str], repeats: int, seed: in
 def trust(game: BanditGame, run: BanditRun) -> str:
     """Which context a run of meta-Exp4 with its usual learners came to prefer."""
     shares = dict(zip((*MetaExp4().learners(game), "uniform"), np.asarray(run.trust), strict=True))
-    return f"meta-Exp4's final weight on each context: {', '.join(f'{name} {share:.0%}' for name, share in shares.items())}."
+    return (
+        "meta-Exp4's final weight on each context:"
+        f" {', '.join(f'{name} {share:.0%}' for name, share in shares.items())}."
+    )
 
 
 def table(runs: dict[str, BanditRun]) -> pd.DataFrame:

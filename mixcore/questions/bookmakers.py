@@ -1,6 +1,7 @@
 """Which bookmaker is sharp?"""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -35,12 +36,8 @@ def sharpness(study: Study) -> pd.DataFrame:
         shared = np.flatnonzero(counts[:, place] & (quotes > 1))
         own = game.losses[shared, place]
         gap = paired(own, (total[shared] - own) / (quotes[shared] - 1), panel.days[shared])
-        rows.append(
-            {"bookmaker": name} | columns(gap) | {"margin": margins[panel.present[:, place], place].mean()}
-        )
-    table = pd.DataFrame(
-        rows, columns=["bookmaker", "matches", "difference", "low", "high", "finding", "margin"]
-    )
+        rows.append({"bookmaker": name} | columns(gap) | {"margin": margins[panel.present[:, place], place].mean()})
+    table = pd.DataFrame(rows, columns=["bookmaker", "matches", "difference", "low", "high", "finding", "margin"])
     return table.sort_values("difference", ignore_index=True)
 
 
@@ -50,11 +47,11 @@ def sharpness_verdict(table: pd.DataFrame) -> str:
         return "Too few played matches have two bookmakers to say who is sharper."
     if sharp.empty:
         return "No bookmaker is measurably sharper than the others on the matches that they share."
-    best = sharp.loc[sharp["high"].idxmin()]
+    best = sharp.iloc[int(sharp["high"].argmin())]
     gap = Estimate(*best[["difference", "low", "high", "matches"]])
     return (
-        f"{best['bookmaker']} is the most clearly sharper than the others on the matches that they share ({with_interval(gap)}). "
-        f"Among {len(table)} bookmakers, one narrow win can be chance."
+        f"{best['bookmaker']} is the most clearly sharper than the others on the matches that they share"
+        f" ({with_interval(gap)}). Among {len(table)} bookmakers, one narrow win can be chance."
     )
 
 
@@ -91,17 +88,15 @@ def longshot_bias(study: Study, bookmaker: str | None = None) -> pd.DataFrame:
     if bookmaker:
         counts = counts & (np.arange(len(panel.experts)) == study.place_of(bookmaker))
     row, prices = counts.nonzero()[0], panel.prices()[counts]
-    cells = (
-        row[:, None] * (bands := len(PRICE_BANDS) + 1) + np.searchsorted(PRICE_BANDS, prices, "right")
-    ).ravel()
+    cells = (row[:, None] * (bands := len(PRICE_BANDS) + 1) + np.searchsorted(PRICE_BANDS, prices, "right")).ravel()
     profit = prices * (panel.outcomes[row, None] == np.arange(3)) - 1
     bets, profits = (
-        np.bincount(cells, values, len(panel.rows) * bands).reshape(-1, bands).T
+        np.bincount(cells, values, len(panel.rows) * bands).reshape(-1, bands).T.astype(float)
         for values in (None, profit.ravel())
     )
     names = [
         f"under {PRICE_BANDS[0]}",
-        *(f"{low} to {high}" for low, high in zip(PRICE_BANDS, PRICE_BANDS[1:], strict=False)),
+        *(f"{low} to {high}" for low, high in pairwise(PRICE_BANDS)),
         f"{PRICE_BANDS[-1]} and over",
     ]
     rows = []
@@ -135,15 +130,13 @@ def drift(study: Study) -> pd.DataFrame:
     """
     table = study.answers.get((drift, study.settings.leagues), lambda: _all_drift(study))
     dates, names = study.panel.frame["date"], [expert.label for expert in study.panel.experts]
-    shown = table["month"].between(dates.min() - pd.offsets.MonthBegin(), dates.max()) & table[
-        "bookmaker"
-    ].isin(names)
+    shown = table["month"].between(dates.min() - pd.offsets.MonthBegin(), dates.max()) & table["bookmaker"].isin(names)
     return table[shown].reset_index(drop=True)
 
 
 def _all_drift(study: Study) -> pd.DataFrame:
     found = []
-    for prices in ("early", "closing")[: 1 + study.matches.frame["has_closing"].any()]:
+    for prices in list(study.matches.quoted)[: 1 + study.matches.frame["has_closing"].any()]:
         selection = Selection(leagues=study.settings.leagues, prices=prices)
         in_use = (
             replace(study.settings.selection, prices=prices) == selection

@@ -30,9 +30,7 @@ def timeline(study: Study) -> np.ndarray:
     days = study.panel.days[study.panel.outcomes >= 0]
     first, end = (np.searchsorted(days, days, side) for side in ("left", "right"))
     return np.asarray(
-        (days * 86_400_000 + (np.arange(len(days)) - first) * 86_400_000 // (end - first)).astype(
-            "datetime64[ms]"
-        )
+        (days * 86_400_000 + (np.arange(len(days)) - first) * 86_400_000 // (end - first)).astype("datetime64[ms]")
     )
 
 
@@ -41,19 +39,13 @@ def regrets(study: Study, algorithms: Sequence[Spec] = DEFAULTS, against: Compar
     game, runs = study.game, {each: study.run(each) for each in algorithms}
     if not isinstance(against, str):
         return _collect(
-            timeline(study),
-            runs,
-            {each: _to_best_or_oracle(run, each, against) for each, run in runs.items()},
+            timeline(study), runs, {each: _to_best_or_oracle(run, each, against) for each, run in runs.items()}
         )
     if (place := study.place_of(against)) is not None:
         path, name = np.full(len(game.outcomes), place), study.panel.experts[place].label
-        return _collect(
-            timeline(study), runs, {each: (run.against(path), name) for each, run in runs.items()}
-        )
+        return _collect(timeline(study), runs, {each: (run.against(path), name) for each, run in runs.items()})
     other, name = study.run(against), "the plain average" if against == "mean" else label_of(against)
-    return _collect(
-        timeline(study), runs, {each: (to_losses(run, other.losses), name) for each, run in runs.items()}
-    )
+    return _collect(timeline(study), runs, {each: (to_losses(run, other.losses), name) for each, run in runs.items()})
 
 
 def regrets_in(game: Game, algorithms: Sequence[Spec], against: Hindsight | None = None) -> Regrets:
@@ -101,8 +93,5 @@ def sweep(study: Study, algorithm: str, parameter: str, values: Sequence[Any]) -
     """The difference from the plain average at each value. Choosing by it is hindsight."""
     built = build(algorithm)
     return pd.DataFrame(
-        [
-            {parameter: value} | columns(difference(study, replace(built, **{parameter: value})))
-            for value in values
-        ]
+        [{parameter: value} | columns(difference(study, replace(built, **{parameter: value}))) for value in values]
     )

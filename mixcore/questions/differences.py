@@ -63,9 +63,7 @@ def standings(study: Study, algorithms: Sequence[Spec] = DEFAULTS) -> pd.DataFra
         for each in algorithms
     ]
     table = pd.concat([pd.DataFrame(rows), _expert_standings(study)], ignore_index=True)
-    table.loc[(table["forecaster"] == label_of("mean")) & (table["kind"] == "algorithm"), "finding"] = (
-        "the baseline"
-    )
+    table.loc[(table["forecaster"] == label_of("mean")) & (table["kind"] == "algorithm"), "finding"] = "the baseline"
     return table.sort_values("difference", kind="stable", ignore_index=True)
 
 
@@ -83,8 +81,7 @@ def _expert_standings(study: Study) -> pd.DataFrame:
 def _mean_scores(forecasts: Floats, outcomes: np.ndarray) -> dict[str, float]:
     played = outcomes >= 0
     return {
-        rule: float(score(forecasts, outcomes, rule)[played].mean()) if played.any() else math.nan
-        for rule in SCORES
+        rule: float(score(forecasts, outcomes, rule)[played].mean()) if played.any() else math.nan for rule in SCORES
     }
 
 
@@ -95,7 +92,10 @@ def verdict(study: Study, algorithms: Sequence[Spec] = DEFAULTS) -> str:
         return "No match has a result yet, so there are forecasts but nothing to compare."
     over, loss = f"Over {counted(study.panel.rounds, 'match')}", LOSS_NAMES[study.settings.loss]
     if study.game.scored.sum(axis=1).max() == 1:
-        return f"{over} there is only one quote a match, so there is nothing to combine: add bookmakers to see the algorithms differ."
+        return (
+            f"{over} there is only one quote a match, so there is nothing to combine: add bookmakers to see the"
+            " algorithms differ."
+        )
     gaps = {label_of(each): difference(study, each) for each in algorithms if name_of(each) != "mean"}
     if not gaps:
         return "Choose an algorithm to compare with the plain average."
@@ -107,7 +107,8 @@ def verdict(study: Study, algorithms: Sequence[Spec] = DEFAULTS) -> str:
             f"({name}: {with_interval(gaps[name])}){_to_tell(gaps[name])}."
         )
     parts = [
-        f"{name} did measurably {'better' if gap.value < 0 else 'worse'} than the plain average in {loss} ({with_interval(gap)})"
+        f"{name} did measurably {'better' if gap.value < 0 else 'worse'} than the plain average in {loss}"
+        f" ({with_interval(gap)})"
         for name, gap in sorted(clear.items(), key=lambda item: item[1].value)
     ]
     if unclear := [name for name in gaps if name not in clear]:
@@ -122,8 +123,14 @@ def describe(gap: Estimate, name: str, baseline: str, loss: str) -> str:
     name, baseline = ("the plain average" if each == label_of("mean") else each for each in (name, baseline))
     over = f"Over {counted(gap.matches, 'match')}"
     if gap.measurable:
-        return f"{over}, {name} did measurably {'better' if gap.value < 0 else 'worse'} than {baseline} in {LOSS_NAMES[loss]} ({with_interval(gap)})."
-    return f"{over} there is no measurable difference in {LOSS_NAMES[loss]} between {name} and {baseline} ({with_interval(gap)}){_to_tell(gap)}."
+        return (
+            f"{over}, {name} did measurably {'better' if gap.value < 0 else 'worse'} than {baseline} in"
+            f" {LOSS_NAMES[loss]} ({with_interval(gap)})."
+        )
+    return (
+        f"{over} there is no measurable difference in {LOSS_NAMES[loss]} between {name} and {baseline}"
+        f" ({with_interval(gap)}){_to_tell(gap)}."
+    )
 
 
 def _to_tell(gap: Estimate) -> str:
@@ -136,21 +143,15 @@ def _to_tell(gap: Estimate) -> str:
 
 @remembered
 def split(
-    study: Study,
-    forecaster: Spec = "meta-aa",
-    baseline: Spec = "mean",
-    by: Literal["league", "season"] = "league",
+    study: Study, forecaster: Spec = "meta-aa", baseline: Spec = "mean", by: Literal["league", "season"] = "league"
 ) -> pd.DataFrame:
     """The difference within each league or season, from the one run over all of them."""
     require_choice("by", by, ("league", "season"))
     own, other, days = losses_of(study, forecaster), losses_of(study, baseline), study.panel.days
     groups = study.panel.frame.groupby("competition" if by == "league" else "season").indices
     table = pd.DataFrame(
-        [
-            {by: name} | columns(paired(own[rows], other[rows], days[rows]))
-            for name, rows in sorted(groups.items())
-        ]
-    )  # type: ignore[type-var]
+        [{by: name} | columns(paired(own[rows], other[rows], days[rows])) for name, rows in sorted(groups.items())]
+    )
     return table[table["matches"] > 0].reset_index(drop=True)
 
 
@@ -159,10 +160,7 @@ def by_margin(study: Study, forecaster: Spec = "meta-aa", baseline: Spec = "mean
     """The difference under every way of removing the bookmakers' margin."""
     studies = (study if margin == study.settings.margin else study.aside(margin=margin) for margin in MARGINS)
     return pd.DataFrame(
-        [
-            {"margin": each.settings.margin} | columns(difference(each, forecaster, baseline))
-            for each in studies
-        ]
+        [{"margin": each.settings.margin} | columns(difference(each, forecaster, baseline)) for each in studies]
     )
 
 
@@ -171,7 +169,6 @@ def survival(table: pd.DataFrame) -> str:
     if table["finding"].nunique() == 1:
         return f"The verdict survives every margin method: {table['finding'].iloc[0]}."
     parts = [
-        f"{finding} under {listed(rows['margin'].tolist())}"
-        for finding, rows in table.groupby("finding", sort=False)
+        f"{finding} under {listed(rows['margin'].tolist())}" for finding, rows in table.groupby("finding", sort=False)
     ]
     return f"The verdict depends on the margin method: {'; '.join(parts)}."

@@ -46,11 +46,7 @@ def browse(study: Study, league: str | None, team: str | None, dates: tuple[date
 def listing(study: Study, algorithm: Spec, rows: np.ndarray) -> pd.DataFrame:
     """These rows' predictions, with the score or state of each match."""
     frame, table = study.panel.frame.iloc[rows], study.predictions(algorithm, rows)
-    scores = (
-        frame["home_goals"].astype("Int64").astype(str)
-        + "–"
-        + frame["away_goals"].astype("Int64").astype(str)
-    )
+    scores = frame["home_goals"].astype("Int64").astype(str) + "–" + frame["away_goals"].astype("Int64").astype(str)
     states = np.where(study.matches.upcoming[study.panel.rows[rows]], "upcoming", "no result")
     results = scores.where(frame["home_goals"].notna(), np.array(OUTCOMES)[frame["outcome"]]).where(
         frame["outcome"] >= 0, states
@@ -66,23 +62,20 @@ def quotes(study: Study, algorithm: Spec, row: int) -> pd.DataFrame:
         np.where(panel.is_model[:, None], np.nan, panel.prices(np.array([row]))[0]),
         panel.forecasts[row],
     )
-    table = pd.DataFrame(
+    table: pd.DataFrame = pd.DataFrame(
         {"bookmaker": [expert.label for expert in panel.experts]}
         | {f"{name}_price": prices[:, x] for x, name in enumerate(OUTCOMES)}
         | {"margin": book(prices) - 1}
         | {f"p_{name}": forecasts[:, x] for x, name in enumerate(OUTCOMES)}
-        | {
-            "weight": study.run(algorithm).weights[row],
-            "flag": np.where(panel.suspect[row], "far from the others", ""),
-        }
+        | {"weight": study.run(algorithm).weights[row], "flag": np.where(panel.suspect[row], "far from the others", "")}
     )
-    return table[panel.present[row]].sort_values("weight", ascending=False, ignore_index=True)
+    return table.iloc[np.flatnonzero(panel.present[row])].sort_values("weight", ascending=False, ignore_index=True)
 
 
 def forecasts(study: Study, algorithms: Sequence[Spec], row: int) -> pd.DataFrame:
-    table = pd.concat(
-        [study.predictions(each, np.array([row])) for each in algorithms], ignore_index=True
-    ).filter(regex="^(p|fair)_")
+    table = pd.concat([study.predictions(each, np.array([row])) for each in algorithms], ignore_index=True).filter(
+        regex="^(p|fair)_"
+    )
     table.insert(0, "algorithm", [label_of(each) for each in algorithms])
     return table
 
@@ -91,6 +84,4 @@ def blend_account(study: Study, row: int) -> pd.DataFrame:
     """The plain average, how far each kind of input moved it, and the blend's forecast."""
     run = study.run("blend")
     steps = {_MOVES[name]: move for name, move in explain(run, row).items()} | {"Blend": run.forecasts[row]}
-    return pd.DataFrame(
-        steps.values(), pd.Index(steps, name="step"), [f"p_{name}" for name in OUTCOMES]
-    ).reset_index()
+    return pd.DataFrame(steps.values(), pd.Index(steps, name="step"), [f"p_{name}" for name in OUTCOMES]).reset_index()

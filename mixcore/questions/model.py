@@ -44,22 +44,15 @@ def model_verdict(study: Study, model: str | None = None, algorithm: Spec = JUDG
     require(model or matches.is_model.any(), "none of the files has a model's probabilities")
     column = int(find_experts(matches.experts, (model,))[0] if model else matches.is_model.argmax())
     name, _, label = matches.experts[column]
-    bookmakers = tuple(
-        expert.name for expert in study.panel.experts if expert.kind != "model" and expert.name != name
-    )
+    bookmakers = tuple(expert.name for expert in study.panel.experts if expert.kind != "model" and expert.name != name)
     require(bookmakers, "there are no bookmakers' odds to compare the model with")
     market, joint = study.aside(experts=bookmakers), study.aside(experts=(*bookmakers, name), complete=False)
     place = joint.place_of(name)
     require(place is not None, f"{label} has no forecast for the chosen matches")
     quoted = np.flatnonzero(joint.panel.present[:, place])
-    _, in_market, among_quoted = np.intersect1d(
-        market.panel.rows, joint.panel.rows[quoted], return_indices=True
-    )
+    _, in_market, among_quoted = np.intersect1d(market.panel.rows, joint.panel.rows[quoted], return_indices=True)
     shared = quoted[among_quoted]
-    require(
-        len(shared),
-        f"none of {label}'s matches has odds: check that its dates and teams are those of the odds",
-    )
+    require(len(shared), f"none of {label}'s matches has odds: check that its dates and teams are those of the odds")
     outcomes, days = joint.panel.outcomes[shared], joint.panel.days[shared]
     without = score(market.run(algorithm).forecasts[in_market], outcomes, loss)
     alone = paired(score(joint.forecasts(name)[shared], outcomes, loss), without, days)
@@ -73,11 +66,7 @@ def model_verdict(study: Study, model: str | None = None, algorithm: Spec = JUDG
         "not played yet": len(shared) - alone.matches,
     }
     if added.measurable:
-        headline = (
-            f"Yes: {label} adds to the market."
-            if added.value < 0
-            else f"No: {label} makes the aggregate worse."
-        )
+        headline = f"Yes: {label} adds to the market." if added.value < 0 else f"No: {label} makes the aggregate worse."
     else:
         headline = f"Not measurably: on these matches there is no sign that {label} adds to the market."
     judge = label_of(algorithm)

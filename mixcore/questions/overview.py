@@ -18,7 +18,7 @@ def coverage(study: Study) -> pd.DataFrame:
     quotes, dates = panel.present.sum(axis=0), panel.frame["date"]
     return pd.DataFrame(panel.experts, columns=["name", "kind", "label"]).assign(
         quotes=quotes,
-        share=quotes / max(panel.chosen.sum(), 1),
+        share=quotes / max(int(panel.chosen.sum()), 1),
         first=[dates[quoted].min() for quoted in panel.present.T],
         last=[dates[quoted].max() for quoted in panel.present.T],
     )
@@ -49,7 +49,10 @@ def prices_in_use(study: Study) -> str:
     counts = panel.outcomes >= 0 if panel.rounds else np.ones(len(panel.rows), dtype=bool)
     closing = panel.frame["competition"][panel.at_close & counts].unique().tolist()
     if closing and (~panel.at_close & counts).any():
-        return f"closing prices for {listed(closing) if len(closing) < 4 else counted(len(closing), 'league')}, early for the rest"
+        return (
+            f"closing prices for {listed(closing) if len(closing) < 4 else counted(len(closing), 'league')}, early for"
+            " the rest"
+        )
     sample = panel.rows[:: max(len(panel.rows) // 200, 1)]
     if np.array_equal(study.matches.early[sample], study.matches.closing[sample], equal_nan=True):
         return "prices as given"

@@ -18,7 +18,9 @@ from mixcore.odds.panel import find_experts
 from mixcore.questions.wording import percent
 from mixcore.study import Study, remembered
 
-CAVEAT = "Past prices may not have been obtainable: bookmakers limit winners, and a listed price can be gone within minutes."
+CAVEAT = (
+    "Past prices may not have been obtainable: bookmakers limit winners, and a listed price can be gone within minutes."
+)
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,7 @@ class Staking:
 
     def __post_init__(self) -> None:
         object.__setattr__(
-            self,
-            "bookmakers",
-            (self.bookmakers,) if isinstance(self.bookmakers, str) else tuple(self.bookmakers),
+            self, "bookmakers", (self.bookmakers,) if isinstance(self.bookmakers, str) else tuple(self.bookmakers)
         )
         require_between("commission", self.commission, 0, 0.5)
         require_between("kelly", self.kelly, 0.001, 1)
@@ -60,11 +60,7 @@ class Backtest(NamedTuple):
             **dict(zip(("yield", "yield_low", "yield_high"), self.yield_[:3], strict=True)),
             "max_drawdown": float(self.days["drawdown"].max()) if len(self.days) else 0.0,
             **dict(
-                zip(
-                    ("closing_value", "closing_value_low", "closing_value_high"),
-                    self.closing_value[:3],
-                    strict=True,
-                )
+                zip(("closing_value", "closing_value_low", "closing_value_high"), self.closing_value[:3], strict=True)
             ),
         }
 
@@ -84,11 +80,7 @@ def _stakes(study: Study, rule: Staking, rows: Ints) -> tuple[Floats, Offers, Fl
     offers = best_offers(
         forecasts, prices, np.array([rule.commission * (each.kind == "exchange") for each in panel.experts])
     )
-    return (
-        forecasts,
-        offers,
-        rule.bankroll * kelly_stakes(offers, panel.days[rows], rule.kelly, rule.min_edge),
-    )
+    return (forecasts, offers, rule.bankroll * kelly_stakes(offers, panel.days[rows], rule.kelly, rule.min_edge))
 
 
 def _listing(
@@ -98,7 +90,7 @@ def _listing(
     with np.errstate(divide="ignore"):
         return (
             study.panel.frame[["date", "league", "home", "away"]]
-            .iloc[rows[cells[0]]]
+            .take(rows[cells[0]])
             .assign(
                 outcome=np.array(OUTCOMES)[cells[1]],
                 probability=forecasts[cells],
@@ -129,7 +121,7 @@ def flagged_quotes(study: Study, upcoming: bool = True) -> pd.DataFrame:
     prices = panel.prices(rows)[np.arange(len(rows)), experts]
     return (
         panel.frame[["date", "home", "away"]]
-        .iloc[rows]
+        .take(rows)
         .assign(
             bookmaker=[panel.experts[k].label for k in experts],
             **{f"{name}_price": prices[:, x] for x, name in enumerate(OUTCOMES)},
@@ -152,15 +144,16 @@ def backtest(study: Study, rule: Staking = Staking()) -> Backtest:
     days = bets.groupby("date")[["profit"]].sum().cumsum().reset_index()
     days["drawdown"] = drawdown(days["profit"].to_numpy())
     gained = clustered(profit, panel.days[at], stake)
-    return Backtest(
-        bets, days, gained, clustered(beats_close * stake, panel.days[at], stake), _verdict(gained, rule)
-    )
+    return Backtest(bets, days, gained, clustered(beats_close * stake, panel.days[at], stake), _verdict(gained, rule))
 
 
 def _verdict(gained: Estimate, rule: Staking) -> str:
     if not gained.matches:
         return f"With {label_of(rule.algorithm)}'s fair odds, no past price had an edge above {rule.min_edge:.1%}."
-    result = f"With {label_of(rule.algorithm)}'s fair odds, {counted(gained.matches, 'bet')} gave a yield of {percent(gained.value)}"
+    result = (
+        f"With {label_of(rule.algorithm)}'s fair odds, {counted(gained.matches, 'bet')} gave a yield of"
+        f" {percent(gained.value)}"
+    )
     # A handful of bets that all lose, or all win, has a narrow interval that means nothing.
     if gained.matches < 30 or math.isnan(gained.low):
         return f"{result}: too few to be told from luck."

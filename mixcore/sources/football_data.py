@@ -19,9 +19,7 @@ TERMS = (
     "Data from football-data.co.uk. It is free for private individuals and for predicting league matches only. "
     "It may not be redistributed, or used in commercial or data-training products."
 )
-_GIVE_UP_AFTER = (
-    5  # files in a row that failed: the site is down or overloaded, and more requests would not help
-)
+_GIVE_UP_AFTER = 5  # files in a row that failed: the site is down or overloaded, and more requests would not help
 
 
 class Wanted(NamedTuple):
@@ -62,11 +60,7 @@ def plan(leagues: Sequence[str], first: int, last: int) -> list[Wanted]:
     seasons = range(first, min(last, current_season()) + 1)
     main, extra = [code for code in codes if code in DIVISIONS], [code for code in codes if code in COUNTRIES]
     return [
-        *(
-            Wanted(f"mmz4281/{season_folder(year)}/{code}.csv", code, year)
-            for code in main
-            for year in seasons
-        ),
+        *(Wanted(f"mmz4281/{season_folder(year)}/{code}.csv", code, year) for code in main for year in seasons),
         *(Wanted(f"new/{code}.csv", code) for code in extra),
         *[Wanted(store.FIXTURES)] * bool(main),
         *[Wanted(store.EXTRA_FIXTURES)] * bool(extra),
@@ -82,9 +76,7 @@ def fetch(files: Sequence[Wanted]) -> Iterator[Fetched]:
         if wanted.season and when and when >= datetime(wanted.season + 1, 8, 15):
             yield Fetched(wanted.path, "kept", "a finished season")
         elif failures >= _GIVE_UP_AFTER:
-            yield Fetched(
-                wanted.path, "failed", "not tried, as the last requests all failed; try again later"
-            )
+            yield Fetched(wanted.path, "failed", "not tried, as the last requests all failed; try again later")
         else:
             result = _fetch_one(wanted)
             failures = failures + 1 if result.status == "failed" else 0
@@ -124,22 +116,16 @@ def _checked(wanted: Wanted, body: bytes) -> Matches:
     if len(lines) == 1 and b"Date," in lines[0] and body.endswith(b"\n"):
         raise _NotPublished("the site lists no matches in it yet")
     matches = read_odds(File("the reply", body).open())
-    require(
-        body.endswith((b"\n", b"\r")) or lines[-1].count(b",") >= lines[0].count(b","),
-        "the reply was cut off",
-    )
+    require(body.endswith((b"\n", b"\r")) or lines[-1].count(b",") >= lines[0].count(b","), "the reply was cut off")
     frame = matches.frame
     if wanted.season:
-        require(
-            set(frame["league"]) == {wanted.league}, f"the reply holds another league than {wanted.league}"
-        )
+        require(set(frame["league"]) == {wanted.league}, f"the reply holds another league than {wanted.league}")
         start, end = datetime(wanted.season, 6, 1), datetime(wanted.season + 1, 9, 1)
         require(start <= frame["date"].median() <= end, "the reply holds another season")
     elif wanted.league:
         country = re.escape(COUNTRIES[wanted.league])
         require(
-            frame["competition"].astype(str).str.contains(country, case=False).any(),
-            "the reply holds another country",
+            frame["competition"].astype(str).str.contains(country, case=False).any(), "the reply holds another country"
         )
     if wanted.league and store.fetched_at(wanted.path):
         require(

@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 import requests
 
-from mixcore import __version__
 from mixcore.errors import MixcoreError
 from mixcore.odds import limits
+from mixcore.version import VERSION
 
-USER_AGENT = (
-    f"mixcore/{__version__} (football forecasting for private use; fetches only on its user's request)"
-)
+USER_AGENT = f"mixcore/{VERSION} (football forecasting for private use; fetches only on its user's request)"
 TIMEOUT = 10, 30  # seconds to connect, and between bytes
 DEADLINE = 180  # seconds for a whole reply
 WAITS = (1.0, 2.0, 4.0)  # before each new try

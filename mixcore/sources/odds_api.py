@@ -37,22 +37,14 @@ def current_prices(league: str, key: str | None = None, bookmakers: Iterable[str
     require_choice("league", league, LEAGUES)
     key = (key or os.environ.get(KEY_NAME, "")).strip()
     require(key, f"no key for The Odds API: set {KEY_NAME} in the environment or in Streamlit's secrets")
-    keys = sorted(
-        {_BOOKMAKER_KEYS[code] for name in bookmakers if (code := known_code(name)) in _BOOKMAKER_KEYS}
-    )
+    keys = sorted({_BOOKMAKER_KEYS[code] for name in bookmakers if (code := known_code(name)) in _BOOKMAKER_KEYS})
     host = os.environ.get("MIXCORE_ODDS_API_URL", "https://api.the-odds-api.com").rstrip("/")
-    params = {"apiKey": key, "markets": "h2h"} | (
-        {"bookmakers": ",".join(keys)} if keys else {"regions": "uk"}
-    )
+    params = {"apiKey": key, "markets": "h2h"} | ({"bookmakers": ",".join(keys)} if keys else {"regions": "uk"})
     reply = http.get(f"{host}/v4/sports/{LEAGUES[league].sport}/odds", params)
     try:
         content = json.loads(reply.body.replace(key.encode(), b"...") if len(key) > 7 else reply.body)
         if reply.status == 200:
-            events = [
-                event
-                for event in content
-                if datetime.fromisoformat(event["commence_time"]) > datetime.now(UTC)
-            ]
+            events = [event for event in content if datetime.fromisoformat(event["commence_time"]) > datetime.now(UTC)]
             return Prices(
                 json.dumps(events).encode(), len(events), reply.headers.get("x-requests-remaining", "unknown")
             )

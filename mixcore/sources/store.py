@@ -16,8 +16,7 @@ FIXTURES, EXTRA_FIXTURES = "fixtures.csv", "new_league_fixtures.csv"
 
 def folder() -> Path:
     return (
-        Path(os.environ.get("MIXCORE_HOME") or platformdirs.user_data_dir("mixcore", appauthor=False))
-        / "football-data"
+        Path(os.environ.get("MIXCORE_HOME") or platformdirs.user_data_dir("mixcore", appauthor=False)) / "football-data"
     )
 
 
@@ -26,9 +25,7 @@ def save(path: str, body: bytes) -> None:
     target = folder() / path
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(
-            dir=target.parent, prefix=".", suffix=".part", delete_on_close=False
-        ) as draft:
+        with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".", suffix=".part", delete_on_close=False) as draft:
             draft.write(body)
             draft.flush()
             os.fsync(draft.fileno())

@@ -19,13 +19,7 @@ def algorithms() -> tuple[str, ...]:
             group = {name: entry for name, entry in CATALOGUE.items() if entry.purpose == purpose}
             default = [name for name in group if name in DEFAULTS]
             chosen += st.pills(
-                f"**{purpose}**",
-                group,
-                selection_mode="multi",
-                default=default,
-                format_func=label_of,
-                key=key,
-                **KEPT,
+                f"**{purpose}**", group, selection_mode="multi", default=default, format_func=label_of, key=key, **KEPT
             )
             st.caption("  \n".join(f"**{entry.label}**: {entry.description}" for entry in group.values()))
     return tuple(name for name in CATALOGUE if name in chosen)
@@ -44,19 +38,10 @@ def comparator(study: Study) -> Comparator:
     against = choice("Regret to", options, "against", "against", width=270)
     if not isinstance(against, Hindsight) or against.kind in ("expert", "mixture"):
         return against
-    switches = st.number_input(
-        "Switches", 0, 100, 5, key="switches", help=HELP["switches"], width=130, **KEPT
-    )
+    switches = st.number_input("Switches", 0, 100, 5, key="switches", help=HELP["switches"], width=130, **KEPT)
     few = (
         st.number_input(
-            "Among",
-            1,
-            20,
-            2,
-            key="among",
-            help="How many different bookmakers it may use.",
-            width=130,
-            **KEPT,
+            "Among", 1, 20, 2, key="among", help="How many different bookmakers it may use.", width=130, **KEPT
         )
         if against.kind != "switching"
         else 2

@@ -19,13 +19,8 @@ _LEAGUES = {code: division.name for code, division in DIVISIONS.items()} | COUNT
 
 
 def football_data_panel() -> None:
-    now, have = (
-        football_data.current_season(),
-        sorted({file.stem for file in store.histories()} & _LEAGUES.keys()),
-    )
-    leagues = st.multiselect(
-        "Leagues to download", _LEAGUES, have or ["E0"], format_func=_LEAGUES.__getitem__
-    )
+    now, have = (football_data.current_season(), sorted({file.stem for file in store.histories()} & _LEAGUES.keys()))
+    leagues = st.multiselect("Leagues to download", _LEAGUES, have or ["E0"], format_func=_LEAGUES.__getitem__)
     first, last = st.select_slider(
         "Seasons",
         range(football_data.FIRST_SEASON, now + 1),
@@ -33,9 +28,7 @@ def football_data_panel() -> None:
         format_func=label,
         help="A country without divisions comes as one file with all its seasons.",
     )
-    if st.button(
-        "Download history and fixtures", type="primary", icon=":material/download:", disabled=not leagues
-    ):
+    if st.button("Download history and fixtures", type="primary", icon=":material/download:", disabled=not leagues):
         _download(football_data.plan(leagues, first, last))
     st.caption(football_data.TERMS)
     if results := st.session_state.get("fetched"):
@@ -48,13 +41,9 @@ def football_data_panel() -> None:
                 + "".join(f"\n- {markdown(path)}: {markdown(detail)}" for path, _, detail in missed[:12])
                 + "\n- …" * (len(missed) > 12)
             )
-    changing = [
-        file for file in store.histories() if file.parent.name in ("new", football_data.season_folder(now))
-    ]
+    changing = [file for file in store.histories() if file.parent.name in ("new", football_data.season_folder(now))]
     if times := [when for file in changing if (when := store.fetched_at(file))]:
-        st.caption(
-            f"The current season was fetched {_ago(min(times))}. Finished seasons are never fetched again."
-        )
+        st.caption(f"The current season was fetched {_ago(min(times))}. Finished seasons are never fetched again.")
 
 
 def _download(files: list[football_data.Wanted]) -> None:
@@ -79,9 +68,7 @@ def _ago(when: datetime) -> str:
 
 def odds_api_panel(dataset: Dataset) -> None:
     matches = dataset.study.matches
-    key = os.environ.get(odds_api.KEY_NAME) or (
-        st.secrets.load_if_toml_exists() and st.secrets.get(odds_api.KEY_NAME)
-    )
+    key = os.environ.get(odds_api.KEY_NAME) or (st.secrets.load_if_toml_exists() and st.secrets.get(odds_api.KEY_NAME))
     loaded = [
         place
         for place, division in enumerate(odds_api.LEAGUES.values())
@@ -94,7 +81,8 @@ def odds_api_panel(dataset: Dataset) -> None:
         try:
             prices = odds_api.current_prices(league, str(key), [expert.name for expert in matches.experts])
             st.session_state["credits"] = (
-                f"The Odds API had prices for {counted(prices.events, 'coming match')}. Credits left: {prices.credits_left}."
+                f"The Odds API had prices for {counted(prices.events, 'coming match')}. Credits left:"
+                f" {prices.credits_left}."
             )
             if prices.events:
                 history = Recipe(()) if matches.simulated else dataset.recipe
@@ -105,9 +93,11 @@ def odds_api_panel(dataset: Dataset) -> None:
         st.info(markdown(credits))
     if key:
         st.caption(
-            "Each click costs one credit, or two for more than ten bookmakers. The prices join the data in use, so its history sets the bookmakers' weights."
+            "Each click costs one credit, or two for more than ten bookmakers. The prices join the data in use, so its"
+            " history sets the bookmakers' weights."
         )
     else:
         st.caption(
-            f"This needs your own key from the-odds-api.com, as `{odds_api.KEY_NAME}` in the environment or in `.streamlit/secrets.toml`."
+            f"This needs your own key from the-odds-api.com, as `{odds_api.KEY_NAME}` in the environment or in"
+            " `.streamlit/secrets.toml`."
         )

@@ -17,7 +17,10 @@ HELP = {
     "rps": "The ranked probability score is like Brier loss, but counts a draw as nearer to a win than a defeat is.",
     "margin method": "How the bookmaker's cut is taken out of its prices to leave probabilities.",
     "margin": "The bookmaker's cut: how far its implied probabilities sum above 100%.",
-    "prices": "Early prices are collected days ahead and closing ones at kick-off; Auto uses early ones where a league has them.",
+    "prices": (
+        "Early prices are collected days ahead and closing ones at kick-off; Auto uses early ones where a league has"
+        " them."
+    ),
     "reveal": "By day, no match is forecast from another on the same day; by match is the papers' game.",
     "complete": "Keeps only the matches that every chosen bookmaker quoted.",
     "algorithm": "The rule that combines the bookmakers' forecasts, learning from past results whom to trust.",
@@ -72,17 +75,13 @@ COLUMNS: dict[str, Any] = {
     "low": _number("95% from", "%+.5f", "interval"),
     "high": _number("to", "%+.5f", "interval"),
     "flag": TextColumn(
-        "Flag",
-        help="A quote far from the other bookmakers' may be stale or mistyped; the Value page leaves it out.",
+        "Flag", help="A quote far from the other bookmakers' may be stale or mistyped; the Value page leaves it out."
     ),
     "finding": TextColumn("Finding", help=HELP["finding"]),
     "brier": _number("Brier", "%.5f", "brier"),
     "log": _number("Log loss", "%.5f", "log"),
     "rps": _number("RPS", "%.5f", "rps"),
-    **{
-        name: _number(name.title(), "%.5f", name)
-        for name in ("miscalibration", "discrimination", "uncertainty")
-    },
+    **{name: _number(name.title(), "%.5f", name) for name in ("miscalibration", "discrimination", "uncertainty")},
     **{name: _number(name.title(), "localized", name) for name in ("matches", "quotes", "bets", "rows")},
     **{
         name: share(name.replace("_", " ").capitalize(), name.replace("_", " "))

@@ -17,9 +17,7 @@ from mixcore.ui.widgets import KEPT, answer, chart, choice, need_results, note, 
 
 
 def scenarios() -> None:
-    name = st.pills(
-        "Scenario", SCENARIOS, default=next(iter(SCENARIOS)), required=True, key="scenario", **KEPT
-    )
+    name = st.pills("Scenario", SCENARIOS, default=next(iter(SCENARIOS)), required=True, key="scenario", **KEPT)
     scenario = SCENARIOS[name]
     answer(scenario.story)
     cells = st.columns(2, gap="large")
@@ -46,9 +44,7 @@ def scenarios() -> None:
 
 def one_round() -> None:
     with st.container(horizontal=True, gap="large"):
-        loss = choice(
-            "Loss in this example", {loss.title(): loss for loss in LOSSES}, "step-loss", "loss", width=200
-        )
+        loss = choice("Loss in this example", {loss.title(): loss for loss in LOSSES}, "step-loss", "loss", width=200)
         game = SCENARIOS["Example 1"].game(loss=loss)
         step = anatomy.one_round(
             game, st.slider("Round of Example 1", 1, len(game.outcomes), 3, key="round", **KEPT) - 1
@@ -63,13 +59,22 @@ def one_round() -> None:
         else r"Forecast $p_x \propto e^{-G_x}$"
     )
     steps = {
-        "Advice": f"Expert 1 says {pair(step.advice[0])} and expert 2 says {pair(step.advice[1])} for the two outcomes.",
+        "Advice": (
+            f"Expert 1 says {pair(step.advice[0])} and expert 2 says {pair(step.advice[1])} for the two outcomes."
+        ),
         "Weights": f"Their past losses have earned them the weights {pair(step.weights)}.",
-        "Generalised prediction": rf"For each outcome, mix the losses that the experts would suffer: $G_x = -\ln \sum_\theta w_\theta e^{{-\ell_{{\theta,x}}}}$ = {pair(step.generalised)}.",
-        "Substitution": f"{substitution}: {pair(step.forecast)}. Its losses would be {pair(step.forecast_losses)}, at most $G$ whatever happens. "
-        f"The weighted mean would have been {pair(step.weights @ step.advice)}.",
-        "Update": rf"The first outcome happens, and the experts lose {pair(step.losses[:, step.outcome])}. "
-        rf"Each weight is multiplied by $e^{{-\ell}}$ and they are rescaled: {pair(step.updated)}.",
+        "Generalised prediction": (
+            r"For each outcome, mix the losses that the experts would suffer: $G_x = -\ln \sum_\theta w_\theta"
+            rf" e^{{-\ell_{{\theta,x}}}}$ = {pair(step.generalised)}."
+        ),
+        "Substitution": (
+            f"{substitution}: {pair(step.forecast)}. Its losses would be {pair(step.forecast_losses)}, at most $G$"
+            f" whatever happens. The weighted mean would have been {pair(step.weights @ step.advice)}."
+        ),
+        "Update": (
+            rf"The first outcome happens, and the experts lose {pair(step.losses[:, step.outcome])}. "
+            rf"Each weight is multiplied by $e^{{-\ell}}$ and they are rescaled: {pair(step.updated)}."
+        ),
     }
     for number, (title, text) in enumerate(steps.items(), 1):
         st.container(border=True).markdown(f"**{number} · {title}**  \n{text}")
@@ -89,13 +94,8 @@ def mixability() -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("How fast may AA learn?", anchor=False)
-        loss = choice(
-            "Loss to draw", {"Brier": "brier", "Log": "log", "Spherical": "spherical"}, "curve-loss", "loss"
-        )
-        eta, constant = (
-            st.slider("Rate η", 0.25, 4.0, 1.0, 0.05, key="eta", **KEPT),
-            mixability_constant(loss, 2),
-        )
+        loss = choice("Loss to draw", {"Brier": "brier", "Log": "log", "Spherical": "spherical"}, "curve-loss", "loss")
+        eta, constant = (st.slider("Rate η", 0.25, 4.0, 1.0, 0.05, key="eta", **KEPT), mixability_constant(loss, 2))
         chart(teaching.exponentiated(anatomy.exponentiated_curve(loss, eta)), "curve")
         state = (
             "above it, so the curve has a dent: a mix of two forecasts can be out of reach of any one"
@@ -103,14 +103,16 @@ def mixability() -> None:
             else "within it, so some forecast is as good as any mix of forecasts"
         )
         note(
-            f"Each point is one forecast. This loss's mixability constant is {constant:.3g}, and η = {eta:g} is {state}."
+            f"Each point is one forecast. This loss's mixability constant is {constant:.3g}, and η = {eta:g} is"
+            f" {state}."
         )
     with right:
         st.subheader("Which entropy has the best bound?", anchor=False)
         experts = st.slider("Experts", 2, 50, 8, key="pool", **KEPT)
         chart(teaching.tsallis(anatomy.tsallis_bounds(experts)), "tsallis")
         note(
-            "Tsallis' entropy becomes Shannon's as a reaches 1, and there the generalised algorithm is AA. No entropy has a lower bound."
+            "Tsallis' entropy becomes Shannon's as a reaches 1, and there the generalised algorithm is AA. No entropy"
+            " has a lower bound."
         )
 
 
@@ -124,6 +126,7 @@ def parameter_sweep(study: Study) -> None:
     found = sweep(study, *SWEEPS[title])
     chart(teaching.sweep(found, SWEEPS[title][0], title), "sweep-chart")
     note(
-        f"On the {'simulated league' if study.matches.simulated else 'data in use'}. The band is the 95% interval, and below zero beats the plain average."
+        f"On the {'simulated league' if study.matches.simulated else 'data in use'}. The band is the 95% interval, and"
+        " below zero beats the plain average."
     )
     table(found, "sweep")

@@ -24,11 +24,7 @@ _study: ContextVar[Study | None] = ContextVar("study", default=None)
 
 def page(name: str, title: str, icon: str, default: bool = False) -> Any:
     return st.Page(
-        path_of(name),
-        title=title,
-        icon=f":material/{icon}:",
-        url_path="home" if default else name,
-        default=default,
+        path_of(name), title=title, icon=f":material/{icon}:", url_path="home" if default else name, default=default
     )
 
 
@@ -40,9 +36,7 @@ def run(pages: dict[str, list[Any]]) -> None:
     # The landing page lives at /, so a link with its name would otherwise lead nowhere.
     landing = pages[""][0]
     alias = st.Page(
-        lambda: st.switch_page(
-            landing, query_params={key: st.query_params.get_all(key) for key in st.query_params}
-        ),
+        lambda: st.switch_page(landing, query_params={key: st.query_params.get_all(key) for key in st.query_params}),
         title=landing.title,
         url_path="compare",
         visibility="hidden",
@@ -83,10 +77,7 @@ def begin(title: str, uses_data: bool = True) -> Study:
             )
             if title != "Data":
                 st.page_link(
-                    path_of("data"),
-                    label="Use real odds",
-                    icon=":material/arrow_forward:",
-                    icon_position="right",
+                    path_of("data"), label="Use real odds", icon=":material/arrow_forward:", icon_position="right"
                 )
     else:
         st.caption(_scope(study))
@@ -112,6 +103,4 @@ def _explain(error: MixcoreError, study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if settings.leagues or settings.seasons or settings.experts or settings.complete:
             st.button("Clear the sidebar's filters", on_click=sidebar.clear_filters)
-        st.page_link(
-            path_of("data"), label="See what was read, or load other data", icon=":material/upload_file:"
-        )
+        st.page_link(path_of("data"), label="See what was read, or load other data", icon=":material/upload_file:")

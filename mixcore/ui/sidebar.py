@@ -18,9 +18,7 @@ def draw() -> Study:
     if source := datasets.arrival():
         st.session_state.update(_UNFILTERED, data=source)
     with st.sidebar:
-        st.selectbox(
-            "Data", datasets.available(), key="data", help=HELP["data"], on_change=clear_filters, **_LINKED
-        )
+        st.selectbox("Data", datasets.available(), key="data", help=HELP["data"], on_change=clear_filters, **_LINKED)
         root = datasets.current().study
         return root.with_settings(**_filters(root.matches), **_settings())
 
@@ -36,18 +34,10 @@ def leave_out(label: str, among: list[str]) -> None:
 def _filters(matches: Matches) -> dict[str, Any]:
     leagues = [name for name in matches.frame["competition"].cat.categories if name]
     seasons = {int(label[:4]): label for label in sorted(matches.frame["season"].cat.categories)}
-    chosen = st.multiselect(
-        "Leagues", leagues, key="leagues", placeholder="All", help=HELP["leagues"], **_LINKED
-    )
+    chosen = st.multiselect("Leagues", leagues, key="leagues", placeholder="All", help=HELP["leagues"], **_LINKED)
     left, right = st.columns(2, gap="small")
     first = left.selectbox(
-        "From season",
-        seasons.values(),
-        None,
-        key="from",
-        placeholder="First",
-        help=HELP["seasons"],
-        **_LINKED,
+        "From season", seasons.values(), None, key="from", placeholder="First", help=HELP["seasons"], **_LINKED
     )
     last = right.selectbox("To", seasons.values(), None, key="to", placeholder="Last", **_LINKED)
     names = {expert.label: expert.name for expert in matches.experts}
@@ -64,9 +54,7 @@ def _filters(matches: Matches) -> dict[str, Any]:
         "leagues": tuple(sorted(chosen)),
         "seasons": years if first or last else None,
         "experts": tuple(sorted(names[label] for label in experts)),
-        "complete": st.toggle(
-            "Only matches they all quoted", key="complete", help=HELP["complete"], **_LINKED
-        ),
+        "complete": st.toggle("Only matches they all quoted", key="complete", help=HELP["complete"], **_LINKED),
     }
 
 
@@ -89,11 +77,6 @@ def _settings() -> dict[str, Any]:
         "prices": pick("Prices", "prices", ["auto", "early", "closing"]),
         "reveal": pick("Learn results by", "reveal", ["day", "match"]),
         "margin": st.selectbox(
-            "Margin removal",
-            MARGINS,
-            format_func=str.capitalize,
-            key="margin",
-            help=HELP["margin method"],
-            **_LINKED,
+            "Margin removal", MARGINS, format_func=str.capitalize, key="margin", help=HELP["margin method"], **_LINKED
         ),
     }

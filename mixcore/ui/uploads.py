@@ -98,9 +98,7 @@ def offer_corrections(dataset: Dataset) -> None:
 
 def _mapper(recipe: Recipe, header: list[str], rows: list[list[str]]) -> None:
     names = list(dict.fromkeys(name for name in header if name))
-    st.dataframe(
-        pd.DataFrame({name: [row[header.index(name)] for row in rows] for name in names}), hide_index=True
-    )
+    st.dataframe(pd.DataFrame({name: [row[header.index(name)] for row in rows] for name in names}), hide_index=True)
     found = {role: header[column] for role, column in describe(tuple(header), recipe.columns).roles.items()}
     with st.form("mapping"):
         st.markdown("**Say what the columns mean.** Leave blank what the file does not have.")

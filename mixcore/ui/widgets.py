@@ -20,15 +20,7 @@ KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 _MOST_ROWS = 1000
 _TOOLBAR = {
     "displaylogo": False,
-    "modeBarButtonsToRemove": [
-        "select2d",
-        "lasso2d",
-        "zoomIn2d",
-        "zoomOut2d",
-        "autoScale2d",
-        "pan2d",
-        "zoom2d",
-    ],
+    "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d", "autoScale2d", "pan2d", "zoom2d"],
 }
 
 
@@ -57,18 +49,12 @@ def table(
     **options: Any,
 ) -> Any:
     """Show a frame with its download. `whole` gives the download where the frame is only a part."""
-    config = {column: COLUMNS.get(column, str(column).replace("_", " ").capitalize()) for column in frame} | (
+    config = {column: COLUMNS.get(column, column.replace("_", " ").capitalize()) for column in frame.columns} | (
         columns or {}
-    )  # type: ignore[call-overload]
+    )
     options.setdefault("height", "content" if len(frame) <= 16 else 420)
-    shown = st.dataframe(
-        frame.head(_MOST_ROWS), hide_index=True, column_config=config, placeholder="", **options
-    )
-    label = (
-        "Download CSV"
-        if len(frame) <= _MOST_ROWS
-        else f"Showing {_MOST_ROWS:,} rows: download all {len(frame):,}"
-    )
+    shown = st.dataframe(frame.head(_MOST_ROWS), hide_index=True, column_config=config, placeholder="", **options)
+    label = "Download CSV" if len(frame) <= _MOST_ROWS else f"Showing {_MOST_ROWS:,} rows: download all {len(frame):,}"
     # The byte-order mark is what makes Excel read accents rightly.
     st.download_button(
         label,
@@ -83,20 +69,13 @@ def table(
     return shown
 
 
-def choice[T](
-    label: str, options: dict[str, T], key: str, term: str = "", default: int = 0, **more: Any
-) -> T:
-    return options[st.selectbox(label, options, default, key=key, help=HELP.get(term), **KEPT, **more)]  # type: ignore[no-any-return]
+def choice[T](label: str, options: dict[str, T], key: str, term: str = "", default: int = 0, **more: Any) -> T:
+    return options[st.selectbox(label, options, default, key=key, help=HELP.get(term), **KEPT, **more)]
 
 
 def algorithm(label: str = "Algorithm", key: str = "algorithm", default: str = "meta-aa", **more: Any) -> str:
     return choice(
-        label,
-        {label_of(name): name for name in CATALOGUE},
-        key,
-        "algorithm",
-        list(CATALOGUE).index(default),
-        **more,
+        label, {label_of(name): name for name in CATALOGUE}, key, "algorithm", list(CATALOGUE).index(default), **more
     )
 
 
@@ -127,8 +106,5 @@ def drift_flags(study: Study) -> None:
         text, action = st.columns([5, 1], vertical_alignment="center")
         text.warning(markdown(warning), icon=":material/warning:")
         action.button(
-            f"Leave out {markdown(label)}",
-            on_click=leave_out,
-            args=(label, labels),
-            disabled=len(labels) < 2,
+            f"Leave out {markdown(label)}", on_click=leave_out, args=(label, labels), disabled=len(labels) < 2
         )
