@@ -15,7 +15,7 @@ check: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# ARCHIVE is a folder of football-data.co.uk seasons. Without it, simulated files are timed.
+# ARCHIVE is a folder of football-data.co.uk seasons, and ONLY a list of sections. See docs/figures.md.
 bench: .venv/bench
 	$(BIN)/python -m benchmarks $(if $(ARCHIVE),--archive $(ARCHIVE)) $(ONLY)
 

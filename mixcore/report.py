@@ -2,7 +2,7 @@
 
 import html
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 import pandas as pd
@@ -17,7 +17,7 @@ from mixcore.game.losses import LOSSES
 from mixcore.odds.matches import Matches
 from mixcore.questions.curves import regrets, weights
 from mixcore.questions.differences import standings, verdict
-from mixcore.questions.overview import summary
+from mixcore.questions.overview import prices_in_use
 from mixcore.questions.wording import LOSS_NAMES
 from mixcore.study import Settings, Study
 from mixcore.version import VERSION
@@ -35,88 +35,71 @@ pre { background: #f4f6f8; padding: 1rem; border-radius: .5rem; white-space: pre
 
 def command(files: Sequence[str], settings: Settings, algorithms: Sequence[Spec], extra: Sequence[str] = ()) -> str:
     """The command line that makes the same report."""
-    words = [
-        "mixcore",
-        "report",
-        *(f"./{file}" if file.startswith("-") else file for file in files or ["PATH"]),
-        *extra,
-    ]
-    words += [
-        "--loss",
-        settings.loss,
-        "--margin",
-        settings.margin,
-        "--reveal",
-        settings.reveal,
-        "--prices",
-        settings.prices,
-    ]
-    words += ["--experts", ",".join(settings.experts)] * bool(settings.experts) + ["--complete"] * settings.complete
-    words += [word for league in settings.leagues for word in ("--league", league)]
-    words += ["--seasons", "{}-{}".format(*settings.seasons)] if settings.seasons else []
-    return shlex.join(
-        [*words, *(word for each in algorithms for word in ("--algorithm", name_of(each))), "-o", "report.html"]
-    )
+    flags = [(name, getattr(settings, name)) for name in ("loss", "margin", "reveal", "prices")]
+    flags += [("experts", ",".join(settings.experts)), ("seasons", "-".join(map(str, settings.seasons or ())))]
+    flags += [("league", league) for league in settings.leagues] + [("algorithm", name_of(a)) for a in algorithms]
+    paths = [f"./{file}" if file.startswith("-") else file for file in files or ["PATH"]]
+    words = [word for name, value in flags if value for word in (f"--{name}", value)]
+    words += ["--complete"] * settings.complete
+    return shlex.join(["mixcore", "report", *paths, *extra, *words, "-o", "report.html"])
 
 
 def html_report(
     data: Matches | Study, algorithms: Sequence[Spec] = DEFAULTS, files: Sequence[str] = (), flags: Sequence[str] = ()
 ) -> str:
-    """The verdict, charts, standings and settings. `files` and reading `flags` go into the command that reproduces it."""
-    study, text = data if isinstance(data, Study) else Study(data), html.escape
-    sentence, read = verdict(study, algorithms), summary(study)
-    leagues = ", ".join(study.panel.frame["competition"].unique())
-    body = [
-        "<h1>mixcore report</h1>",
-        "<p><b>Simulated data:</b> these teams, bookmakers and results are invented.</p>" * read["simulated"],
-        (
-            f"<p class=note>{text(leagues)}. {read['played']:,} played of {read['matches']:,} matches, "
-            f"{read['first']['date']} to {read['last']['date']}, {text(read['prices'])}.</p>"
-            if read["first"]
-            else ""
-        ),
-        f"<p class=verdict>{text(sentence)}</p>",
-    ]
-    if study.panel.rounds:
-        found = {loss: regrets(study.with_settings(loss=loss), algorithms) for loss in LOSSES}
-        charts = [
-            f"<div><h2>Regret in {LOSS_NAMES[loss]}</h2>{_chart(regret(each))}<p"
-            f" class=note>{text(caption(each))}</p></div>"
-            for loss, each in found.items()
-        ]
-        body += [
-            f"<div class=pair>{''.join(charts)}</div>",
-            (
-                f"<h2>Standings</h2><p class=note>Difference is {LOSS_NAMES[study.settings.loss]} a match less the"
-                " plain average's on the same matches, with a 95% interval clustered by match day. Lower is"
-                f" better.</p>{_table(standings(study, algorithms))}"
-            ),
-            f"<h2>Weights under {text(label_of(algorithms[0]))}</h2>",
-            _chart(timelines.weights(weights(study, algorithms[0]), expert_colours(study.matches.experts))),
-        ]
-    settings = {
-        name: ", ".join(map(str, value)) if isinstance(value, tuple) else value
-        for name, value in asdict(study.settings).items()
-        if name != "screen"
-    }
-    body += [
-        f"<h2>Settings</h2>{_table(pd.DataFrame([{name: 'all' if value in ('', None) else value for name, value in settings.items()}]))}",
-        (
-            "<h2>Reproduce it</h2><p class=note>With mixcore"
-            f" {VERSION}:</p><pre>{text(command(files, study.settings, algorithms, flags))}</pre>"
-        ),
-    ]
-    if notices := study.matches.notices:
-        body.append(
-            f"<details><summary>{len(notices):,} notices from reading the"
-            f" files</summary><ul>{''.join(f'<li>{text(str(each))}' for each in notices)}</ul></details>"
-        )
-    return (
-        '<!doctype html><html lang=en><head><meta charset=utf-8><meta name=viewport content="width=device-width,'
-        ' initial-scale=1">'
-        "<title>mixcore"
-        f" report</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body>{''.join(body)}</body></html>"
+    """The verdict, charts, standings and settings. `files` and reading `flags` go into the command shown."""
+    study = data if isinstance(data, Study) else Study(data)
+    study.require_forecasts()
+    frame, notices = study.panel.frame, study.matches.notices
+    scope = (
+        f"{', '.join(frame['competition'].unique())}: {len(frame):,} matches, "
+        f"{frame['date'].min():%Y-%m-%d} to {frame['date'].max():%Y-%m-%d}, {prices_in_use(study)}."
     )
+    settings = {name: _setting(value) for name, value in asdict(study.settings).items() if name != "screen"}
+    body = [
+        _tag("h1", "mixcore report"),
+        _tag("strong", "Simulated data: these teams, bookmakers and results are invented.") * study.matches.simulated,
+        _tag("p class=note", scope.removeprefix(": ")),
+        _tag("p class=verdict", verdict(study, algorithms)),
+        *(_results(study, algorithms) if study.panel.rounds else ()),
+        _tag("h2", "Settings"),
+        _table(pd.DataFrame([settings])),
+        _tag("h2", f"Reproduce it with mixcore {VERSION}"),
+        _tag("pre", command(files, study.settings, algorithms, flags)),
+    ]
+    if notices:
+        items = "".join(_tag("li", str(notice)) for notice in notices)
+        body.append(f"<details>{_tag('summary', 'Notices from reading the files')}<ul>{items}</ul></details>")
+    return (
+        "<!doctype html><html lang=en><head><meta charset=utf-8><title>mixcore report</title>"
+        '<meta name=viewport content="width=device-width, initial-scale=1">'
+        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body>{''.join(body)}</body></html>"
+    )
+
+
+def _results(study: Study, algorithms: Sequence[Spec]) -> Iterator[str]:
+    yield "<div class=pair>"
+    for loss in LOSSES:
+        found = regrets(study.with_settings(loss=loss), algorithms)
+        title, note = _tag("h2", f"Regret in {LOSS_NAMES[loss]}"), _tag("p class=note", caption(found))
+        yield f"<div>{title}{_chart(regret(found))}{note}</div>"
+    yield "</div>" + _tag("h2", "Standings")
+    yield _tag(
+        "p class=note",
+        f"Difference is {LOSS_NAMES[study.settings.loss]} a match less the plain average's on the same matches, "
+        "with a 95% interval clustered by match day. Lower is better.",
+    )
+    yield _table(standings(study, algorithms))
+    yield _tag("h2", f"Weights under {label_of(algorithms[0])}")
+    yield _chart(timelines.weights(weights(study, algorithms[0]), expert_colours(study.matches.experts)))
+
+
+def _setting(value: object) -> object:
+    return "all" if value in ((), None) else ", ".join(map(str, value)) if isinstance(value, tuple) else value
+
+
+def _tag(opening: str, text: str) -> str:
+    return f"<{opening}>{html.escape(text)}</{opening.split()[0]}>"
 
 
 def _chart(figure: Figure) -> str:

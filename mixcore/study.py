@@ -90,13 +90,17 @@ class Study:
     def panel(self) -> Panel:
         return self._bench[0]
 
-    @property
-    def game(self) -> Game:
-        (panel, games, _), loss, by_day = self._bench, self.settings.loss, self.settings.reveal == "day"
+    def require_forecasts(self) -> None:
+        """Raise the reason, if there is nothing to forecast from."""
         if not self.matches.experts:
             causes = "".join(f". {notice}" for notice in self.matches.notices[:1])
             raise MixcoreError(f"there are no usable odds or probabilities to forecast from{causes}")
-        require(len(panel.rows), "no match has a usable quote with these settings")
+        require(len(self.panel.rows), "no match has a usable quote with these settings")
+
+    @property
+    def game(self) -> Game:
+        self.require_forecasts()
+        (panel, games, _), loss, by_day = self._bench, self.settings.loss, self.settings.reveal == "day"
         days = panel.days if by_day else None
         return games.get((loss, by_day), lambda: Game.of(panel.forecasts, panel.outcomes, loss, days, panel.context))
 

@@ -12,7 +12,7 @@ def markdown(text: object) -> str:
     \*\*Bold\*\* \[a\]\(b\)
     """
     # A word joiner stops what escapes cannot: automatic links, emoji codes and typographic arrows.
-    inert = re.sub(r"(?i)(:(?=\S)|@|(?<=www)\.|<(?=-)|-(?=[->]))", "\\1\u2060", str(text))
+    inert = re.sub(r"(?i)(:(?=\S)|@|www(?=\.)|[<>-](?=[-=>])|^\d+(?=\.))", "\\1\u2060", str(text))
     return re.sub(r"([\\`*_{}\[\]()<>#+!|~$&:=-])", r"\\\1", inert)
 
 

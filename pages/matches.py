@@ -10,7 +10,7 @@ from mixcore.text import markdown
 PAGE = 100
 
 study = ui.begin("Matches")
-study.game  # noqa: B018 (raises the reason if there is nothing to forecast)
+study.require_forecasts()
 ui.drift_flags(study)
 frame = study.panel.frame
 with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -57,9 +57,10 @@ def settle(page, quiet_ms=400):
     page.evaluate("window.busyAt = performance.now()")
     page.wait_for_function(
         """quiet => {
-            const done = document.querySelector('[data-test-script-state="notRunning"] :is(h1, [data-testid="stException"])')
+            const app = document.querySelector('[data-test-script-state="notRunning"]');
+            const done = app?.querySelector('h1, [data-testid="stException"]')
                 && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')
-                && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every(c => c.querySelector('.main-svg'));
+                && [...app.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.main-svg'));
             if (!done) window.busyAt = performance.now();
             return performance.now() - (window.busyAt ?? 0) > quiet;
         }""",
@@ -94,5 +95,5 @@ def choose(page, label, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
+    box.blur()
     settle(page)

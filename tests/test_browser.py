@@ -78,7 +78,7 @@ def test_choices_survive_a_change_of_page_and_make_a_link(browser, url):
 
 
 def test_users_text_stays_text(browser, url, tmp_path):
-    names = MARKUP.read_text().replace("E0,", "**www.x.org** :smile:,")
+    names = MARKUP.read_text().replace("E0,", "**www.x.org** :smile: Cup,")
     (tmp_path / "a.csv").write_text(names.replace("WHH,WHD,WHA", ",".join(f"<b>Bold</b> Bet_{x}" for x in "HDA")))
     page = new_page(browser, height=1600)
     visit(page, f"{url}/data")

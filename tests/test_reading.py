@@ -115,7 +115,8 @@ def test_header_spellings(header, name):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["14/09/2024", "9/14/24", "14.9.2024", "2024/09/14", "20240914", "14 Sep 2024", "14-Sep-24", '"Saturday, September 14th, 2024"',
+    ["14/09/2024", "9/14/24", "14.9.2024", "2024/09/14", "20240914", "14 Sep 2024", "14-Sep-24",
+     '"Saturday, September 14th, 2024"',
      "Sat 14/09/2024 3:00 PM", "45549", "45549.625", "1726326000", "2024-09-13T23:30:00Z", "2024-09-15T06:00:00+10:00"],
 )  # fmt: skip
 def test_date_spellings(spelling):

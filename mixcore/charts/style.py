@@ -17,22 +17,9 @@ type Trace = dict[str, Any]
 
 # Mid-tones, which read on both light and dark. The first four differ under colour blindness too.
 _PALETTE = [
-    "#2f7ed8",
-    "#e8822a",
-    "#12a182",
-    "#8a8f98",
-    "#9467d8",
-    "#c7a015",
-    "#d9486e",
-    "#a5683c",
-    "#3fb4d4",
-    "#7a9a1f",
-    "#d76cc4",
-    "#5a62d6",
-    "#2d8f9c",
-    "#e0453a",
-    "#7f6f9e",
-]
+    "#2f7ed8", "#e8822a", "#12a182", "#8a8f98", "#9467d8", "#c7a015", "#d9486e", "#a5683c",
+    "#3fb4d4", "#7a9a1f", "#d76cc4", "#5a62d6", "#2d8f9c", "#e0453a", "#7f6f9e",
+]  # fmt: skip
 GREY, GOOD, BAD, ACCENT = "#8a8f98", "#12a182", "#e0453a", "#2f7ed8"
 OUTCOME_COLOURS = {"home": "#2f7ed8", "draw": "#8a8f98", "away": "#e8822a"}
 _ALGORITHMS = {

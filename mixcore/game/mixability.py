@@ -124,13 +124,10 @@ def _tangents(p: Floats) -> Floats:
 
 def _support(loss: LossVector, outcomes: int) -> LossVector:
     def best_response(p: Floats) -> Floats:
-        found = minimize(
-            lambda logits: _expected(p, loss(_softmax(logits))),
-            [0.0] * (outcomes - 1),
-            method="BFGS",
-            jac="3-point",
-            tol=1e-10,
-        )
+        def risk(logits: Floats) -> float:
+            return _expected(p, loss(_softmax(logits)))
+
+        found = minimize(risk, np.zeros(outcomes - 1), method="L-BFGS-B", jac="3-point", tol=1e-14)
         with np.errstate(all="ignore"):
             vectors = [loss(action) for action in (p, *np.eye(outcomes), _softmax(found.x.clip(-600, 600)))]
             return min(vectors, key=lambda losses: np.nan_to_num(_expected(p, losses), nan=np.inf))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
 
 from mixcore.errors import MixcoreError, require
 from mixcore.odds import limits
@@ -230,6 +229,6 @@ def _settle_shape(roles: dict[str, int], triples: list[Triple], header: tuple[st
 def _under_group_names(header: list[str], above: list[str], layout: Layout) -> tuple[str, ...]:
     """A header of two rows, with each bookmaker's name once above its "1 X 2"."""
     labels = [cell.strip() for cell in above] + [""] * len(header)
-    groups = list(accumulate(labels, lambda last, cell: cell or last))
+    groups = [next(filter(None, reversed(labels[: column + 1])), "") for column in range(len(header))]
     repeated = {column for group in layout.repeated for column in group} - set(layout.roles.values())
     return tuple(f"{groups[column]} {name}" if column in repeated else name for column, name in enumerate(header))

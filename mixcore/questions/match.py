@@ -48,9 +48,8 @@ def listing(study: Study, algorithm: Spec, rows: np.ndarray) -> pd.DataFrame:
     frame, table = study.panel.frame.iloc[rows], study.predictions(algorithm, rows)
     scores = frame["home_goals"].astype("Int64").astype(str) + "–" + frame["away_goals"].astype("Int64").astype(str)
     states = np.where(study.matches.upcoming[study.panel.rows[rows]], "upcoming", "no result")
-    results = scores.where(frame["home_goals"].notna(), np.array(OUTCOMES)[frame["outcome"]]).where(
-        frame["outcome"] >= 0, states
-    )
+    played = np.where(frame["home_goals"].notna(), scores, np.array(OUTCOMES)[frame["outcome"]])
+    results = np.where(frame["outcome"] >= 0, played, states)
     flags = np.where(study.panel.suspect[rows].any(axis=1), "an odd quote", "")
     return table.assign(league=frame["competition"], result=results, flag=flags)
 

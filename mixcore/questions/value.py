@@ -67,7 +67,7 @@ class Backtest(NamedTuple):
 
 def _screened(study: Study) -> Study:
     """A wrong quote is kept out of the forecast too, or it would make everyone else's price look like value."""
-    study.game  # noqa: B018 (raises the reason if there is nothing to forecast)
+    study.require_forecasts()
     return study.with_settings(screen=True) if study.panel.suspect.any() else study
 
 

@@ -13,10 +13,11 @@ from mixcore.sources import http
 
 KEY_NAME = "ODDS_API_KEY"
 LEAGUES = {code: division for code, division in DIVISIONS.items() if division.sport}
-_BOOKMAKER_KEYS = {
-    known_code(key): key
-    for key in "onexbet betfair_sb_uk betfred_uk betfair_ex_uk betmgm betvictor coral ladbrokes_uk paddypower pinnacle skybet williamhill".split()  # noqa: SIM905
-}
+_KEYS = (
+    "onexbet betfair_sb_uk betfred_uk betfair_ex_uk betmgm betvictor coral ladbrokes_uk paddypower pinnacle "
+    "skybet williamhill"
+)
+_BOOKMAKER_KEYS = {known_code(key): key for key in _KEYS.split()}
 _CAUSES = {
     "MISSING_KEY": "no key reached it",
     "INVALID_KEY": "the key is not valid",

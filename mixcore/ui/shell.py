@@ -18,7 +18,8 @@ from mixcore.ui import datasets, sidebar
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 142 32">
 <g fill="none" stroke-width="3" stroke-linecap="round"><path d="M3 6C14 6 12 16 28 16" stroke="#e8822a"/>
 <path d="M3 26C14 26 12 16 28 16" stroke="#12a182"/><path d="M3 16H28" stroke="#2f7ed8"/></g>
-<text x="37" y="23" font-family="system-ui, sans-serif" font-size="22" font-weight="700" fill="#2f7ed8">mixcore</text></svg>"""
+<text x="37" y="23" font-family="system-ui, sans-serif" font-size="22" font-weight="700"
+ fill="#2f7ed8">mixcore</text></svg>"""
 _study: ContextVar[Study | None] = ContextVar("study", default=None)
 
 

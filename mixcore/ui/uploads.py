@@ -16,7 +16,8 @@ from mixcore.text import markdown
 from mixcore.ui import datasets
 from mixcore.ui.datasets import Dataset, Recipe
 
-TEMPLATE = """Date,League,Home,Away,Home goals,Away goals,Firstbet_H,Firstbet_D,Firstbet_A,Otherbet_H,Otherbet_D,Otherbet_A
+TEMPLATE = """\
+Date,League,Home,Away,Home goals,Away goals,Firstbet_H,Firstbet_D,Firstbet_A,Otherbet_H,Otherbet_D,Otherbet_A
 2026-08-15,Simulated example,Team A,Team B,2,1,1.95,3.60,4.00,2.00,3.50,3.90
 2026-08-22,Simulated example,Team B,Team C,0,0,2.50,3.30,2.90,2.45,3.40,2.90
 2026-08-29,Simulated example,Team C,Team A,,,3.10,3.40,2.30,3.20,3.40,2.25
