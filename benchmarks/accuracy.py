@@ -48,6 +48,5 @@ def run(sets):
     print("\nThe blend's regret:", ", ".join(f"{expert.label} {regret:+.1f}" for expert, regret in regrets))
     singles = (study.aside(leagues=league, seasons=(year, year)) for league in leagues for year in range(2000, 2030))
     totals = np.array([(s.run("blend").total - s.run("mean").total, s.panel.rounds) for s in singles if s.panel.rounds])
-    print(
-        f"On {len(totals)} single seasons it loses {totals[:, 0].sum() / totals[:, 1].sum():+.6f} a match to the average."
-    )
+    mean = totals[:, 0].sum() / totals[:, 1].sum()
+    print(f"On {len(totals)} single seasons it loses {mean:+.6f} a match to the average.")

@@ -3,14 +3,13 @@
 from functools import partial
 
 import numpy as np
+lazy from penaltyblog.implied import calculate_implied
+lazy from river import bandit, base, ensemble, optim, proba
 
 import mixcore as mc
 from benchmarks.data import bare_loop
 from benchmarks.timing import at_least, at_most, header, race
 from mixcore.odds.margins import MARGINS
-
-lazy from penaltyblog.implied import calculate_implied
-lazy from river import bandit, base, ensemble, optim, proba
 
 ROUNDS, PEER_ROUNDS = 200_000, 2000
 PEER_MARGINS = dict(zip(MARGINS, ("power", "multiplicative", "shin", "odds_ratio", "additive"), strict=True))

@@ -7,7 +7,7 @@ import time
 import psutil
 
 from benchmarks.timing import duration, header, row
-from tests.driving import chromium, new_page, serving, settle, visit
+from tests.driving import chromium, link_to, new_page, serving, settle, visit
 
 TRIVIAL = """
 import plotly.graph_objects as go, streamlit as st
@@ -17,8 +17,9 @@ st.plotly_chart(go.Figure(go.Scatter(y=[len(choice) * x % 7 for x in range(380)]
 """
 WATCH = """
 addEventListener('click', () => window.clickedAt = performance.now(), true);
+const app = document.querySelector('[data-testid="stAppViewContainer"]');
 new MutationObserver(() => window.changedAt = performance.now())
-    .observe(document.querySelector('[data-testid="stAppViewContainer"]'), {subtree: true, childList: true, characterData: true});
+    .observe(app, {subtree: true, childList: true, characterData: true});
 """
 PAGES = {
     "Matches": None,
@@ -45,9 +46,7 @@ def click(page, target):
 def tour(page):
     times = {}
     for title, section in PAGES.items():
-        if section:
-            page.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
-        times[f"to {title}"] = click(page, page.get_by_role("link", name=title).filter(visible=True).first)
+        times[f"to {title}"] = click(page, link_to(page, title, section))
     for name in CONTROLS:
         times[f"{name} on Compare"] = click(page, page.get_by_role("radio", name=name, exact=True))
     return times
@@ -80,9 +79,8 @@ def run(sets):
                     click(page, page.get_by_role("radio", name=choice, exact=True))
                 columns[f"{name}, again"] = tour(page)
                 memory = psutil.Process(server.pid).memory_info().rss / 1e6
-                print(
-                    f"{name}: opens in {duration(opened)}; largest message {max(sizes) / 1000:.0f} kB; server {memory:.0f} MB."
-                )
+                largest = f"largest message {max(sizes) / 1000:.0f} kB"
+                print(f"{name}: opens in {duration(opened)}; {largest}; server {memory:.0f} MB.")
         header("against the trivial page", *columns)
         for step in next(iter(columns.values())):
             row(step, *(f"{times[step] / trivial:.1f}×" for times in columns.values()))

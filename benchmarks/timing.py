@@ -46,4 +46,5 @@ def at_most(what, ours, reference, goal):
 
 def at_least(what, ours, peer, goal):
     ratio = peer / ours
-    row(what, f"{ratio:.3g}× as fast", f"at least {goal}×", "met" if ratio >= goal else "**missed**")
+    times = f"{ratio:.2f}" if ratio < 10 else f"{ratio:,.0f}"
+    row(what, f"{times}× as fast", f"at least {goal}×", "met" if ratio >= goal else "**missed**")

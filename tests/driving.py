@@ -75,11 +75,15 @@ def visit(page, url):
     settle(page)
 
 
-def go_to(page, title, section=None):
-    """Change page as a user does, keeping the session."""
+def link_to(page, title, section=None):
     if section:
         page.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
-    page.get_by_role("link", name=title).filter(visible=True).first.click()
+    return page.get_by_role("menuitem" if section else "link", name=title).filter(visible=True).first
+
+
+def go_to(page, title, section=None):
+    """Change page as a user does, keeping the session."""
+    link_to(page, title, section).click()
     settle(page)
 
 
