@@ -4,7 +4,7 @@ import sys
 from functools import partial
 
 from benchmarks.data import bare_process
-from benchmarks.timing import at_most, duration, header, process, race, row, seconds
+from benchmarks.timing import at_most, duration, header, peak_memory, process, race, row, seconds
 from mixcore.paths import SAMPLE, SAMPLE_MODEL
 
 MIXCORE = sys.executable, "-m", "mixcore"
@@ -19,15 +19,14 @@ def run(sets):
     )
     archive, bare = race(compare["archive"], partial(process, *bare_process(sets.archive)), turns=4)
     at_most("compare on the archive, against the bare loop's process", archive, bare, 2)
-    memory = {name: compare[name]() for name in ("archive", "ten archives")}
+    memory = {name: peak_memory(*MIXCORE, "compare", sets.all[name]) for name in ("archive", "ten archives")}
     at_most("its peak memory, against 1 GB", memory["archive"], 1000, 1)
     at_most("ten archives against one, in time", seconds(compare["ten archives"]), archive, 12)
     at_most("ten archives against one, in memory", memory["ten archives"], memory["archive"], 12)
 
     def measured(*words):
-        peaks = []
-        (time,) = race(lambda: peaks.append(process(*MIXCORE, *words)), turns=2)
-        return f"{duration(time)}, {peaks[-1]:.0f} MB"
+        memory = peak_memory(*MIXCORE, *words)
+        return f"{duration(seconds(partial(process, *MIXCORE, *words)))}, {memory:.0f} MB"
 
     paths = {name: path for name, path in sets.all.items() if name != "ten archives"}
     header("command", *paths)

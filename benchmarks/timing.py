@@ -1,7 +1,7 @@
 """Timing on a machine whose speed wanders: rivals take turns, and each keeps its best."""
 
-import os
 import subprocess
+import sys
 import time
 
 
@@ -16,15 +16,17 @@ def race(*jobs, turns=9):
     return [min(times) for times in zip(*([seconds(job) for job in jobs] for _ in range(turns)), strict=True)]
 
 
-def process(*words, **environment):
-    """Run to the end, and return the peak memory in MB."""
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    child = subprocess.Popen(list(map(str, words)), env=os.environ | environment, **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = status
-    if status:
-        raise RuntimeError(f"failed: {words}")
-    return usage.ru_maxrss / 1000
+def process(*words):
+    subprocess.run(list(map(str, words)), check=True, capture_output=True)
+
+
+def peak_memory(*words):
+    """In MB. A child inherits its parent's peak, so a small process stands in between."""
+    script = (
+        "import resource as r, subprocess as s, sys;"
+        "s.run(sys.argv[1:], check=True, capture_output=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", script, *map(str, words)])) / 1000
 
 
 def header(*names):

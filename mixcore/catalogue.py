@@ -150,6 +150,6 @@ def _split(text: str) -> list[str]:
 
 def _value(text: str) -> Any:
     try:
-        return ast.literal_eval(text)
+        return text if "{" in text else ast.literal_eval(text)
     except ValueError, SyntaxError, TypeError:
         return text

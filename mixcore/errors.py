@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user."""
 
 from collections.abc import Collection
+from numbers import Integral, Real
 
 
 class MixcoreError(ValueError):
@@ -18,13 +19,13 @@ def require_choice(argument: str, value: object, choices: Collection[object]) ->
 
 def require_between(argument: str, value: object, low: float, high: float) -> None:
     require(
-        isinstance(value, int | float) and low <= value <= high,
+        isinstance(value, Real) and low <= float(value) <= high,
         f"{argument} must be a number from {low:g} to {high:g}, not {value!r}",
     )
 
 
 def require_whole(argument: str, value: object, low: int, high: int) -> None:
     require(
-        isinstance(value, int) and low <= value <= high,
+        isinstance(value, Integral) and low <= int(value) <= high,
         f"{argument} must be a whole number from {low:,} to {high:,}, not {value!r}",
     )

@@ -100,9 +100,11 @@ class Study:
     @property
     def game(self) -> Game:
         self.require_forecasts()
-        (panel, games, _), loss, by_day = self._bench, self.settings.loss, self.settings.reveal == "day"
-        days = panel.days if by_day else None
-        return games.get((loss, by_day), lambda: Game.of(panel.forecasts, panel.outcomes, loss, days, panel.context))
+        (panel, games, _), loss = self._bench, self.settings.loss
+        game = games.get(loss, lambda: Game.of(panel.forecasts, panel.outcomes, loss, panel.days, panel.context))
+        if self.settings.reveal == "day":
+            return game
+        return games.get((loss, "match"), lambda: game.revealed(np.arange(len(panel.rows))))
 
     def run(self, algorithm: Spec = "meta-aa") -> Run:
         built, game = build(algorithm), self.game

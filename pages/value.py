@@ -10,6 +10,8 @@ from mixcore.questions.value import CAVEAT, Staking, backtest, flagged_quotes, v
 from mixcore.questions.wording import percent
 
 study = ui.begin("What is this price worth?")
+study.require_forecasts()
+ui.drift_flags(study)
 usual, names = (Staking(), {expert.label: expert.name for expert in study.panel.experts if expert.kind != "model"})
 with st.container(horizontal=True, vertical_alignment="bottom"):
     algorithm = ui.algorithm("Fair odds by", width=170)

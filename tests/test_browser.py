@@ -79,7 +79,7 @@ def test_choices_survive_a_change_of_page_and_make_a_link(browser, url):
 
 def test_users_text_stays_text(browser, url, tmp_path):
     names = MARKUP.read_text().replace("E0,", "**www.x.org** :smile: Cup,")
-    (tmp_path / "a.csv").write_text(names.replace("WHH,WHD,WHA", ",".join(f"<b>Bold</b> Bet_{x}" for x in "HDA")))
+    (tmp_path / "a.csv").write_text(names.replace("WHH,WHD,WHA", ",".join(f"<b>Bold Bet_{x}" for x in "HDA")))
     page = new_page(browser, height=1600)
     visit(page, f"{url}/data")
     upload(page, tmp_path / "a.csv")
@@ -88,7 +88,7 @@ def test_users_text_stays_text(browser, url, tmp_path):
     assert "**www.x.org** :smile:" in main.inner_text().replace("\u2060", "")
     assert not main.locator("a[href*='x.org']").count()
     go_to(page, "Compare")
-    expect(page.locator(".legendtext").filter(has_text="<b>Bold</b> Bet")).to_have_count(1)
+    expect(page.locator(".legendtext").filter(has_text="<b>Bold Bet")).to_have_count(1)
     go_to(page, "Matches")
     expect(page.get_by_role("heading", name="<b>Tag</b> City v Carrow Vale")).to_be_visible()
     with page.expect_download() as download:

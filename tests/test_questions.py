@@ -13,9 +13,12 @@ from mixcore.charts.style import thin
 from mixcore.evaluation import calibration
 from mixcore.evaluation.betting import best_offers, drawdown, kelly_stakes
 from mixcore.evaluation.intervals import clustered, paired
+from mixcore.odds.matches import OUTCOMES
 from mixcore.paths import SAMPLE
 from mixcore.questions import bookmakers
 from mixcore.questions.calibration import calibration_verdict
+from mixcore.questions.differences import describe
+from mixcore.questions.overview import prices_in_use
 from mixcore.questions.value import flagged_quotes
 from tests.making import read, read_frames
 
@@ -211,3 +214,98 @@ def test_the_regret_figure_is_valid_plotly(sample, against):
 def test_a_bound_far_above_the_lines_gets_its_own_strip(seasons):
     figure = mc.regret_figure(mc.read_odds(seasons / "2324" / "E0.csv"), "brier").to_dict()
     assert {trace["yaxis"] for trace in figure["data"] if "bound" in trace["name"]} == {"y2"}
+
+
+def test_a_swapped_price_is_judged_by_bookmakers_that_were_not_chosen_too():
+    rows = [f"2024-09-14,Ash,Birch,Book {i},1.8,2.8,5" for i in range(3)] + ["2024-09-14,Ash,Birch,Zed,4.75,2.88,1.8"]
+    model = "date,home,away,p_home,p_draw,p_away\n2024-09-14,Ash,Birch,.5,.32,.18"
+    among_others = read("\n".join(["Date,Home,Away,Bookmaker,1,X,2", *rows]), model)
+    beside_average = read(
+        "Date,Home,Away,Zed_H,Zed_D,Zed_A,AvgH,AvgD,AvgA\n2024-09-14,Ash,Birch,4.75,2.88,1.8,1.8,2.8,5", model
+    )
+    for matches in (among_others, beside_average):
+        study = mc.Study(matches, experts=["Zed", "Model"])
+        assert flagged_quotes(study)["bookmaker"].tolist() == ["Zed"]
+        assert not mc.value(study)["stake"].any()
+
+
+def test_a_swapped_closing_price_does_not_move_the_closing_consensus():
+    names = ",".join(f"{name}{kind}_{x}" for name in ("Acme", "Bolt", "Zed") for kind in ("", "_Close") for x in "HDA")
+    panel = mc.Study(read(f"Date,Home,Away,Result,{names}\n2024-09-14,Ash,Birch,H{',2,4,4' * 5},4,4,2")).panel
+    assert panel.closing_consensus[0] == approx([0.5, 0.25, 0.25])
+
+
+def test_the_backtest_counts_its_bets_at_a_stale_feed(sample):
+    assert "from Larkodds in months when that feed may have been stale" in mc.backtest(sample).verdict
+    assert "stale" not in mc.backtest(sample, mc.Staking(bookmakers="Oakbet")).verdict
+
+
+def test_a_fixture_long_overtaken_in_other_leagues_is_not_coming():
+    rows = "Old,2024-05-19,Ash,Birch,,2,4,4\nNew,2025-09-01,Cedar,Elm,H,2,4,4\nOther,2025-08-31,Fir,Oak,,2,4,4"
+    assert set(mc.value(read(f"League,Date,Home,Away,Result,1,X,2\n{rows}"))["home"]) == {"Fir"}
+
+
+def test_matches_quoted_only_at_the_close_are_counted():
+    header = "Date,Home,Away,Result," + ",".join(f"{name}_{x}" for name in ("Acme", "Acme_Close") for x in "HDA")
+    matches = read(f"{header}\n2024-09-14,Ash,Birch,H,2,4,4,2,4,4\n2024-09-15,Birch,Ash,A,,,,2,4,4")
+    assert "leaves out 1 match" in prices_in_use(matches)
+
+
+def test_the_calibration_verdict_finds_a_shift_and_keeps_its_level():
+    random = np.random.default_rng(0)
+
+    def says_miscalibrated(distort):
+        truth = random.dirichlet([9, 6, 6], 380)
+        outcomes = (truth.cumsum(axis=1) < random.random((380, 1))).sum(axis=1)
+        said = truth * distort / (truth @ distort)[:, None]
+        bins = [
+            calibration.reliability(said[:, x], outcomes == x).assign(outcome=name) for x, name in enumerate(OUTCOMES)
+        ]
+        return "measurably miscalibrated" in calibration_verdict(pd.concat(bins))
+
+    assert sum(says_miscalibrated(np.ones(3)) for _ in range(200)) <= 14
+    assert sum(says_miscalibrated(np.array([1, 0.6, 1])) for _ in range(50)) >= 45
+
+
+def test_a_narrow_lead_among_many_bookmakers_names_nobody():
+    table = pd.DataFrame({"bookmaker": list("ABCDEFGH"), "matches": 380, "difference": [-0.0022] + [0.0] * 7})
+    table = table.assign(
+        low=table["difference"] - 0.002, high=table["difference"] + 0.002, finding=["better"] + [""] * 7
+    )
+    assert "lead of A can be chance" in bookmakers.sharpness_verdict(table)
+    assert bookmakers.sharpness_verdict(table[:1]).startswith("A is the most clearly sharper")
+
+
+def test_an_infinite_loss_is_called_that():
+    rows = "2024-09-14,Ash,Birch,A,1.02,11,67,1.1,9,20\n2024-09-15,Birch,Ash,A,2,4,4,2,4,4"
+    study = mc.Study(read(f"Date,Home,Away,Result,Acme_H,Acme_D,Acme_A,Zed_H,Zed_D,Zed_A\n{rows}"), margin="additive")
+    assert "probability 0" in describe(mc.difference(study, "Acme"), "Acme", "Plain average", "log")
+    assert mc.sharpness(study)[["difference", "matches"]].to_numpy().tolist() == [[-np.inf, 2], [np.inf, 2]]
+
+
+def test_a_model_gets_no_credit_for_the_matches_that_complete_drops(league):
+    study = mc.Study(read_frames(league[0], league[1][::2]), complete=True, experts=("Oakbet", "Keenline"))
+    assert mc.model_verdict(study, None, "kt").added.value == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda m: mc.Study(m, seasons="2023"), "seasons must be a year"),
+        (lambda m: mc.predict(m, "fixed-share:alpha={1}"), "alpha must be a number"),
+        (lambda m: mc.predict(m, "gaa:entropy=quadratic,a=0.5"), "does not apply"),
+        (lambda m: mc.bandit_results(m, ["phi-exp3:context=[1]"], 2), "context must be one of"),
+        (lambda m: mc.longshot_bias(m, "Nobody"), "no expert is named"),
+        (lambda m: mc.value(mc.Study(m, experts="Oakbet"), mc.Staking(bookmakers="Keenline")), "leave out Keenline"),
+        (lambda m: mc.score([0.5, 0.3, 0.2], 7), "outcomes must be 0 to 2"),
+        (lambda m: mc.run(mc.AA(), np.full((2, 1, 2), 0.5), [0, 1], days=["2024-09-15", "2024-09-14"]), "goes back"),
+    ],
+)
+def test_a_bad_argument_is_named(sample, call, cause):
+    with pytest.raises(mc.MixcoreError, match=cause):
+        call(sample)
+
+
+def test_numpy_numbers_are_numbers(sample):
+    assert mc.Study(sample, seasons=np.int64(2025)).settings.seasons == (2025, 2025)
+    assert mc.Staking(bankroll=np.int64(50)).bankroll == 50

@@ -1,7 +1,7 @@
 """meta-AA: a second AA whose experts are other algorithms' issued forecasts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any, ClassVar, NamedTuple
 
@@ -87,4 +87,4 @@ class MetaAA(Stacked):
 def aggregate(forecasts: Sequence[Floats], game: Game) -> Run:
     """AA over forecasts that were issued for this game, under its loss and its delay."""
     inner = Game.of(np.stack(forecasts, axis=1), game.outcomes, game.loss)
-    return play(AA(), replace(inner, known=game.known))
+    return play(AA(), inner.revealed(game.known))

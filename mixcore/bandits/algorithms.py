@@ -22,10 +22,10 @@ def classes_of(context: str | None, game: BanditGame) -> tuple[Ints, int]:
     A context is "none", "arms-2" (the last 2 arms), "period-3" (the round modulo 3) or a name that the game gives.
     By default it is the game's first, or else the last arm.
     """
-    context, rounds = context or next(iter(game.contexts), "arms-1"), len(game.losses)
+    context, rounds = str(context or next(iter(game.contexts), "arms-1")), len(game.losses)
     if context in game.contexts:
         return game.contexts[context], 1
-    kind, _, digits = str(context).partition("-")
+    kind, _, digits = context.partition("-")
     require_choice(
         "context", f"{kind}-N" if digits.isdecimal() else context, ("none", "arms-N", "period-N", *game.contexts)
     )

@@ -48,7 +48,7 @@ class BanditGame:
         classes = {}
         for name, labels in (contexts or {}).items():
             require(np.shape(labels) == (rounds,), f"contexts: {name} must have one label a round")
-            classes[name] = np.unique(labels, return_inverse=True)[1]
+            classes[str(name)] = np.unique(labels, return_inverse=True)[1]
         return cls(table, advice, classes)
 
     @property

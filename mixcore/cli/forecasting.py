@@ -17,6 +17,8 @@ lazy from mixcore.questions.overview import coverage, prices_in_use, summary
 lazy from mixcore.report import html_report
 lazy from mixcore.text import to_csv
 
+_BOUND_NOTE = "Regret and bound are the last round's. A bound is the theorem's plus the measured delay cost."
+
 
 @on_files
 def inspect(job: Job, as_json: Json = False) -> None:
@@ -56,6 +58,7 @@ def compare(job: Job, algorithms: Algorithms = None, as_json: Json = False) -> N
         as_json,
         rounds=study.panel.rounds,
         results=results,
+        note=_BOUND_NOTE,
         verdict=verdict(study, chosen),
         prices=prices if as_json else f"Using {prices}.",
     )

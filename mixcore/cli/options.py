@@ -1,5 +1,7 @@
 """The flags that every command on files shares."""
 
+import atexit
+import gc
 import inspect
 import re
 import sys
@@ -112,6 +114,9 @@ def on_files(command: Callable[..., None]) -> Callable[..., None]:
     paths, *flags = shared.values()
 
     def run(**given: Any) -> None:
+        # Collecting garbage while the libraries load, and again at exit, is a fifth of a short command's time.
+        gc.set_threshold(1_000_000)
+        atexit.register(gc.freeze)
         job = _job(**{name: given.pop(name) for name in shared})
         matches = job.study.matches
         command(job, **given)

@@ -97,6 +97,7 @@ def value(
     past = betting.backtest(job.study, rule)
     emit(
         as_json,
+        warnings=list(sources.drift_warnings(job.study).values()),
         coming=betting.value(job.study, rule),
         flagged=betting.flagged_quotes(job.study),
         backtest=past.figures,

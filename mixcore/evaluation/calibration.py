@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 lazy from scipy.optimize import isotonic_regression
-lazy from scipy.special import betaincinv
+lazy from scipy.special import bdtrc, betaincinv, chdtrc
 
 from mixcore.arrays import Bools, Floats
 
@@ -35,6 +35,20 @@ def reliability(forecasts: Floats, happened: Bools) -> pd.DataFrame:
             "high": np.where(hits < matches, betaincinv(hits + 1, np.maximum(matches - hits, 1), 0.975), 1),
         }
     )
+
+
+def missed_bands(bins: pd.DataFrame) -> tuple[int, float]:
+    """How many bands miss the diagonal, and the chance of so many if the forecasts were calibrated."""
+    missed = int(((bins["forecast"] < bins["low"]) | (bins["forecast"] > bins["high"])).sum())
+    return missed, float(bdtrc(missed - 1, len(bins), 0.05)) if missed else 1.0
+
+
+def chance_of_tilt(bins: pd.DataFrame) -> float:
+    """The p-value of the score test that one outcome's bins lie on the diagonal, against any other line."""
+    matches, said, seen = (bins[name].to_numpy(float) for name in ("matches", "forecast", "observed"))
+    terms = np.stack([np.ones(len(said)), said])
+    gaps, variance = terms @ (matches * (seen - said)), terms * (matches * said * (1 - said)) @ terms.T
+    return float(chdtrc(min(len(said), 2), gaps @ np.linalg.pinv(variance) @ gaps))
 
 
 def split_brier(forecasts: Floats, happened: Bools) -> Split:

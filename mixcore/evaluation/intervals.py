@@ -24,6 +24,10 @@ class Estimate(NamedTuple):
         return self.low > 1e-12 or self.high < -1e-12
 
     @property
+    def infinite(self) -> bool:
+        return self.matches > 0 and not math.isfinite(self.value)
+
+    @property
     def matches_to_tell(self) -> float:
         """How many matches would show an effect of this size four times in five; inf if there is none."""
         if not abs(self.value) > 1e-12 or not self.error > 0:

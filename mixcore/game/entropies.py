@@ -107,6 +107,7 @@ class Separable(Entropy):
 def as_entropy(entropy: Entropy | str, a: float | None = None) -> Entropy:
     """An entropy from itself or its name. Giving the exponent `a` asks for Tsallis'."""
     if a is not None:
+        require(entropy in ("tsallis", "shannon"), f"a is Tsallis' exponent, and does not apply to {entropy}")
         return Tsallis(a)
     if isinstance(entropy, Entropy):
         return entropy

@@ -1,7 +1,8 @@
 """A checked game: who said what, what happened, and what was known when."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from mixcore.game.run import Run
 
 SUM_TOLERANCE = 1e-5
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")  # how every kind of date prints
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Game:
         present, losses = np.empty(advice.shape[:2], dtype=bool), np.empty(advice.shape[:2])
         over_rows(lambda rows: _score_rows(advice, results, loss, present, losses, rows), len(advice))
         return cls(advice, present, results, losses, first_of_day(days, len(advice)), loss, context)
+
+    def revealed(self, known: Ints) -> Game:
+        """The same rounds under another delay, sharing their arrays."""
+        return replace(self, known=known, runs=WeakValueDictionary())
 
     @property
     def experts(self) -> int:
@@ -108,8 +114,7 @@ def first_of_day(days: ArrayLike | None, rows: int) -> Ints:
     if labels.dtype.kind == "O" or not (firsts[1:] > firsts[:-1]).all():
         seen: set[object] = set()
         for row, label in zip(starts, firsts, strict=True):
-            dated = labels.dtype.kind == "M" or hasattr(label, "toordinal")
-            if label in seen or (dated and row and label < labels[row - 1]):
+            if label in seen or (row and _ISO_DATE.match(str(label)) and str(label) < str(labels[row - 1])):
                 raise MixcoreError(f"days: row {row} goes back to {label}; rounds must be in order of day")
             seen.add(label)
     return np.repeat(starts, np.diff(starts, append=rows))

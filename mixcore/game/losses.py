@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixcore.arrays import Floats
-from mixcore.errors import require_choice
+from mixcore.errors import require, require_choice
 
 type Loss = Literal["brier", "log"]
 type Score = Literal["brier", "log", "rps"]
@@ -29,6 +29,8 @@ def score(forecasts: ArrayLike, outcomes: ArrayLike, rule: Score = "brier") -> F
     """
     require_choice("rule", rule, SCORES)
     p, x = np.asarray(forecasts, dtype=float), np.asarray(outcomes)
+    known = np.isin(x, np.arange(-1, p.shape[-1]))
+    require(known.all(), f"outcomes must be 0 to {p.shape[-1] - 1}, or -1 if not played, not {x[~known][:1].tolist()}")
     happened = np.arange(p.shape[-1]) == x[..., None]
     if rule == "log":
         with np.errstate(divide="ignore"):

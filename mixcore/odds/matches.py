@@ -61,7 +61,9 @@ class Matches:
 
     @cached_property
     def upcoming(self) -> Bools:
-        """Unplayed, and not overtaken by a later result in the same competition."""
+        """Unplayed, and not overtaken by a later result in its competition, or by a month in any."""
         dates = self.frame["date"]
-        latest = dates.where(self.outcomes >= 0).groupby(self.frame["competition"]).transform("max")
-        return np.asarray((self.outcomes < 0) & ~(dates < latest))
+        played = dates.where(self.outcomes >= 0)
+        latest = played.groupby(self.frame["competition"]).transform("max")
+        overtaken = (dates < latest) | (dates < played.max() - pd.Timedelta(days=31))
+        return np.asarray((self.outcomes < 0) & ~overtaken)

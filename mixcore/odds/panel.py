@@ -1,6 +1,6 @@
 """The matches, experts and prices that a set of choices leaves, as the arrays of a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -31,9 +31,16 @@ class Selection:
     def __post_init__(self) -> None:
         require_choice("margin", self.margin, MARGINS)
         require_choice("prices", self.prices, ("auto", "early", "closing"))
-        for name in ("experts", "leagues", "seasons"):
-            if (value := getattr(self, name)) is not None:
-                object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        for name in ("experts", "leagues"):
+            value = getattr(self, name) or ()
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        if self.seasons is not None:
+            years = np.atleast_1d(self.seasons)
+            require(
+                years.dtype.kind in "iu" and years.shape in ((1,), (2,)) and years[0] <= years[-1],
+                f"seasons must be a year, or the first and the last such as (2021, 2025), not {self.seasons!r}",
+            )
+            object.__setattr__(self, "seasons", (int(years[0]), int(years[-1])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,25 +116,34 @@ class Panel:
 
     @cached_property
     def suspect(self) -> Bools:
-        """(row, expert): quotes that look stale or mistyped beside the other bookmakers'."""
-        return lone_quotes(self.forecasts, self.present & ~self.is_model)
+        """(row, expert): quotes that look stale or mistyped beside all that were loaded, chosen or not."""
+        if not self.selection.experts:
+            return self._lone(self.forecasts, slice(None), self.at_close)
+        everyone = np.arange(len(self.matches.experts))
+        return replace(self, selection=Selection(self.selection.margin), columns=everyone).suspect[:, self.columns]
 
     @cached_property
     def closing_consensus(self) -> Floats:
-        """The bookmakers' mean closing forecast where the row uses early prices and closing ones exist."""
+        """The bookmakers' mean closing forecast where the row uses early prices, without the lone quotes."""
         rows = np.flatnonzero(self.frame["has_closing"].to_numpy() & ~self.at_close)
         quotes = self.probabilities(self.prices(rows, "closing"))
-        quotes[:, self.is_model] = np.nan
+        quotes[self.is_model | self._lone(quotes, rows, np.ones(len(rows), dtype=bool))] = np.nan
         total, consensus = np.nansum(quotes, axis=1), np.full((len(self.rows), 3), np.nan)
         with np.errstate(invalid="ignore"):
             consensus[rows] = total / total.sum(axis=1, keepdims=True)
         return consensus
 
+    @cached_property
+    def only_in_other_prices(self) -> int:
+        """How many played matches are left out because their quotes are all in the set that is not in use."""
+        left_out = self.chosen & (self.matches.outcomes >= 0)
+        left_out[self.rows] = False
+        columns = find_experts(self.matches.experts, self.selection.experts)
+        early, closing = (quoted[left_out][:, columns] for quoted in self.matches.quoted.values())
+        return int((early | closing).any(axis=1).sum())
+
     def context(self) -> Context:
-        frame, matches = self.frame, self.matches
-        market = np.where(
-            self.at_close[:, None, None], matches.closing_market[self.rows], matches.early_market[self.rows]
-        )
+        frame, market = self.frame, self._market(slice(None), self.at_close)
         prices, best = self.prices(), np.full((len(self.rows), 3), np.nan)
         for column in np.flatnonzero(~self.is_model):
             np.fmax(best, prices[:, column], out=best)
@@ -143,6 +159,14 @@ class Panel:
     @cached_property
     def margins(self) -> Floats:
         return np.where(self.is_model, np.nan, book(self.prices()) - 1)
+
+    def _market(self, rows: Ints | slice, at_close: Bools) -> Floats:
+        matches, wanted = self.matches, self.rows[rows]
+        return np.where(at_close[:, None, None], matches.closing_market[wanted], matches.early_market[wanted])
+
+    def _lone(self, forecasts: Floats, rows: Ints | slice, at_close: Bools) -> Bools:
+        average = remove_margin(self._market(rows, at_close)[:, 1], self.selection.margin)
+        return lone_quotes(forecasts, ~np.isnan(forecasts[..., 0]) & ~self.is_model, average)
 
     def _take(self, prices: Floats, rows: Ints) -> Floats:
         prices = prices.take(rows, axis=0)

@@ -5,13 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import ndtri
 
 from mixcore.arrays import Ints
 from mixcore.evaluation import drift as drifting
 from mixcore.evaluation.intervals import Estimate, clustered, paired
 from mixcore.game.losses import score
-from mixcore.odds.panel import Panel, Selection
-from mixcore.questions.wording import columns, with_interval
+from mixcore.odds.panel import Panel, Selection, find_experts
+from mixcore.questions.wording import INFINITE, NOT_COMPARABLE, columns, listed, with_interval
 from mixcore.study import Study, remembered
 
 PRICE_BANDS = (1.5, 2, 2.75, 3.5, 5, 8)
@@ -30,28 +31,40 @@ def sharpness(study: Study) -> pd.DataFrame:
     """Each bookmaker's loss less the mean loss of the others on the matches that they shared, and its margin."""
     panel, game = study.panel, study.game
     counts = game.scored & ~panel.is_model
-    quotes, total, margins = counts.sum(axis=1), np.where(counts, game.losses, 0).sum(axis=1), panel.margins
+    ruined = counts & np.isinf(game.losses)
+    finite = np.where(counts & ~ruined, game.losses, 0)
+    quotes, total, ruins, margins = counts.sum(axis=1), finite.sum(axis=1), ruined.sum(axis=1), panel.margins
     rows = []
     for place, name in _bookmakers(panel):
         shared = np.flatnonzero(counts[:, place] & (quotes > 1))
-        own = game.losses[shared, place]
-        gap = paired(own, (total[shared] - own) / (quotes[shared] - 1), panel.days[shared])
+        others = (total[shared] - finite[shared, place]) / (quotes[shared] - 1)
+        others[ruins[shared] > ruined[shared, place]] = np.inf
+        gap = paired(game.losses[shared, place], others, panel.days[shared])
         rows.append({"bookmaker": name} | columns(gap) | {"margin": margins[panel.present[:, place], place].mean()})
     table = pd.DataFrame(rows, columns=["bookmaker", "matches", "difference", "low", "high", "finding", "margin"])
     return table.sort_values("difference", ignore_index=True)
 
 
 def sharpness_verdict(table: pd.DataFrame) -> str:
-    sharp = table[table["finding"] == "better"]
+    """It names a bookmaker only if its lead survives Bonferroni's allowance for looking at all of them."""
     if table["low"].isna().all():
+        if (table["finding"] == INFINITE).any():
+            return f"The bookmakers {NOT_COMPARABLE}."
         return "Too few played matches have two bookmakers to say who is sharper."
+    nobody = "No bookmaker is measurably sharper than the others on the matches that they share."
+    ahead = table[table["finding"] == "better"]
+    if ahead.empty:
+        return nobody
+    tried = int(table["low"].notna().sum())
+    reach = (ahead["high"] - ahead["difference"]) * ndtri(0.025 / tried) / ndtri(0.025)
+    sharp = ahead[ahead["difference"] + reach < 0]
     if sharp.empty:
-        return "No bookmaker is measurably sharper than the others on the matches that they share."
+        return f"{nobody} Among {tried} of them, the narrow lead of {listed([*ahead['bookmaker']])} can be chance."
     best = sharp.iloc[int(sharp["high"].argmin())]
     gap = Estimate(*best[["difference", "low", "high", "matches"]])
     return (
         f"{best['bookmaker']} is the most clearly sharper than the others on the matches that they share"
-        f" ({with_interval(gap)}). Among {len(table)} bookmakers, one narrow win can be chance."
+        f" ({with_interval(gap)}), even allowing for the {tried} that were compared."
     )
 
 
@@ -86,7 +99,7 @@ def longshot_bias(study: Study, bookmaker: str | None = None) -> pd.DataFrame:
     panel = study.panel
     counts = study.game.scored & ~panel.is_model
     if bookmaker:
-        counts = counts & (np.arange(len(panel.experts)) == study.place_of(bookmaker))
+        counts = counts & (panel.columns == find_experts(study.matches.experts, (bookmaker,))[0])
     row, prices = counts.nonzero()[0], panel.prices()[counts]
     cells = (row[:, None] * (bands := len(PRICE_BANDS) + 1) + np.searchsorted(PRICE_BANDS, prices, "right")).ravel()
     profit = prices * (panel.outcomes[row, None] == np.arange(3)) - 1

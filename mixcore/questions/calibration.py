@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-lazy from scipy.special import bdtrc
 
 from mixcore.arrays import Bools, Floats
 from mixcore.catalogue import Spec
@@ -38,11 +37,25 @@ def brier_split(study: Study, forecaster: Spec = "meta-aa") -> pd.DataFrame:
 
 
 def calibration_verdict(bins: pd.DataFrame) -> str:
-    missed = int(((bins["forecast"] < bins["low"]) | (bins["forecast"] > bins["high"])).sum())
+    """Four tests share the 5%: a shift or tilt in each outcome, and too many bands off the diagonal."""
+    level, (missed, chance) = 0.05 / 4, calibration.missed_bands(bins)
     counts = f"{missed} of {len(bins)} bands {'misses' if missed == 1 else 'miss'} the diagonal"
-    if missed and bdtrc(missed - 1, len(bins), 0.05) < 0.05:
-        return (
-            f"These probabilities are measurably miscalibrated: {counts}, where chance would give about"
-            f" {len(bins) / 20:.0f}."
-        )
-    return f"There is no measurable miscalibration: {counts}, and one in twenty would by chance."
+    faults = [
+        _fault(str(outcome), rows)
+        for outcome, rows in bins.groupby("outcome", sort=False)
+        if calibration.chance_of_tilt(rows) < level
+    ]
+    if chance < level:
+        faults.append(f"{counts}, where chance would give about {len(bins) / 20:.0f}")
+    if faults:
+        return f"These probabilities are measurably miscalibrated: {'; '.join(faults)}."
+    return f"There is no measurable miscalibration: no outcome is shifted or tilted, and {counts}."
+
+
+def _fault(outcome: str, bins: pd.DataFrame) -> str:
+    said, seen = (np.average(bins[name], weights=bins["matches"]) for name in ("forecast", "observed"))
+    events = "draws" if outcome == "draw" else f"{outcome} wins"
+    if len(bins) == 1 or abs(seen - said) > 2 * np.sqrt(said * (1 - said) / bins["matches"].sum()):
+        return f"{events} were forecast at {said:.1%} on average and made up {seen:.1%}"
+    slope = np.polyfit(bins["forecast"], bins["observed"], 1)[0]
+    return f"the forecasts of {events} are too {'extreme' if slope < 1 else 'cautious'}"

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from mixcore.arrays import Floats
-from mixcore.catalogue import DEFAULTS, Spec, label_of, name_of
+from mixcore.catalogue import DEFAULTS, Spec, build, label_of, name_of
 from mixcore.errors import require_choice
 from mixcore.evaluation.intervals import Estimate, paired
 from mixcore.game.losses import SCORES, score
 from mixcore.odds.margins import MARGINS
 from mixcore.odds.notices import counted
-from mixcore.questions.wording import LOSS_NAMES, about, columns, listed, with_interval
+from mixcore.questions.wording import LOSS_NAMES, NOT_COMPARABLE, about, columns, listed, with_interval
 from mixcore.study import Study, remembered
 
 
@@ -96,9 +96,11 @@ def verdict(study: Study, algorithms: Sequence[Spec] = DEFAULTS) -> str:
             f"{over} there is only one quote a match, so there is nothing to combine: add bookmakers to see the"
             " algorithms differ."
         )
-    gaps = {label_of(each): difference(study, each) for each in algorithms if name_of(each) != "mean"}
+    gaps = {label_of(each): difference(study, each) for each in algorithms if build(each) != build("mean")}
     if not gaps:
         return "Choose an algorithm to compare with the plain average."
+    if ruined := [name for name, gap in gaps.items() if gap.infinite]:
+        return f"{over}, {listed([*ruined, 'the plain average'])} {NOT_COMPARABLE}."
     clear = {name: gap for name, gap in gaps.items() if gap.measurable}
     if not clear:
         name = label_of("meta-aa") if label_of("meta-aa") in gaps else next(iter(gaps))
@@ -122,6 +124,8 @@ def describe(gap: Estimate, name: str, baseline: str, loss: str) -> str:
         return f"{name} and {baseline} have no played match in common."
     name, baseline = ("the plain average" if each == label_of("mean") else each for each in (name, baseline))
     over = f"Over {counted(gap.matches, 'match')}"
+    if gap.infinite:
+        return f"{over}, {name} and {baseline} {NOT_COMPARABLE}."
     if gap.measurable:
         return (
             f"{over}, {name} did measurably {'better' if gap.value < 0 else 'worse'} than {baseline} in"

@@ -46,10 +46,11 @@ def model_verdict(study: Study, model: str | None = None, algorithm: Spec = JUDG
     name, _, label = matches.experts[column]
     bookmakers = tuple(expert.name for expert in study.panel.experts if expert.kind != "model" and expert.name != name)
     require(bookmakers, "there are no bookmakers' odds to compare the model with")
-    market, joint = study.aside(experts=bookmakers), study.aside(experts=(*bookmakers, name), complete=False)
+    # Both learn from every match, or the model would be credited with the rows that `complete` drops.
+    market, joint = (study.aside(experts=each, complete=False) for each in (bookmakers, (*bookmakers, name)))
     place = joint.place_of(name)
     require(place is not None, f"{label} has no forecast for the chosen matches")
-    quoted = np.flatnonzero(joint.panel.present[:, place])
+    quoted = np.flatnonzero(joint.panel.present[:, place] & study.panel.chosen[joint.panel.rows])
     _, in_market, among_quoted = np.intersect1d(market.panel.rows, joint.panel.rows[quoted], return_indices=True)
     shared = quoted[among_quoted]
     require(len(shared), f"none of {label}'s matches has odds: check that its dates and teams are those of the odds")

@@ -45,6 +45,12 @@ def summary(study: Study) -> dict[str, Any]:
 
 @remembered
 def prices_in_use(study: Study) -> str:
+    if left_out := study.panel.only_in_other_prices:
+        return f"{_price_sets(study)}, which leaves out {counted(left_out, 'match')} quoted only in the other set"
+    return _price_sets(study)
+
+
+def _price_sets(study: Study) -> str:
     panel = study.panel
     counts = panel.outcomes >= 0 if panel.rounds else np.ones(len(panel.rows), dtype=bool)
     closing = panel.frame["competition"][panel.at_close & counts].unique().tolist()

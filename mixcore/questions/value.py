@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixcore.arrays import Floats, Ints
+from mixcore.arrays import Bools, Floats, Ints
 from mixcore.catalogue import Spec, label_of
 from mixcore.errors import require, require_between
 from mixcore.evaluation.betting import Offers, best_offers, drawdown, kelly_stakes
@@ -15,7 +15,8 @@ from mixcore.evaluation.intervals import Estimate, clustered
 from mixcore.odds.matches import OUTCOMES
 from mixcore.odds.notices import counted
 from mixcore.odds.panel import find_experts
-from mixcore.questions.wording import percent
+from mixcore.questions.bookmakers import drift
+from mixcore.questions.wording import listed, percent
 from mixcore.study import Study, remembered
 
 CAVEAT = (
@@ -65,22 +66,33 @@ class Backtest(NamedTuple):
         }
 
 
-def _screened(study: Study) -> Study:
-    """A wrong quote is kept out of the forecast too, or it would make everyone else's price look like value."""
+@remembered
+def _fair(study: Study, algorithm: Spec) -> Floats:
+    """Forecasts made without the lone quotes, which would make everyone else's price look like value."""
     study.require_forecasts()
-    return study.with_settings(screen=True) if study.panel.suspect.any() else study
+    if not study.panel.suspect.any():
+        return study.run(algorithm).forecasts
+    clean, forecasts = study.aside(screen=True), np.full((len(study.panel.rows), 3), np.nan)
+    if len(clean.panel.rows):
+        forecasts[np.searchsorted(study.panel.rows, clean.panel.rows)] = clean.run(algorithm).forecasts
+    return forecasts
 
 
-def _stakes(study: Study, rule: Staking, rows: Ints) -> tuple[Floats, Offers, Floats]:
-    panel = study.panel
-    mine = np.isin(panel.columns, find_experts(study.matches.experts, rule.bookmakers)) & ~panel.is_model
+def _stakes(study: Study, rule: Staking, wanted: Bools) -> tuple[Ints, tuple[Floats, Offers, Floats]]:
+    """The wanted rows that have a sound quote, and their forecasts, best offers and stakes."""
+    panel, fair = study.panel, _fair(study, rule.algorithm)
+    rows = np.flatnonzero(wanted & ~np.isnan(fair[:, 0]))
+    mine = np.isin(panel.columns, find_experts(study.matches.experts, rule.bookmakers))
+    require(mine.any(), f"there is no bookmaker to bet with: the chosen experts leave out {listed(rule.bookmakers)}")
+    mine &= ~panel.is_model
     require(mine.any(), "there is no bookmaker to bet with: a model's probabilities are not prices")
-    forecasts, prices = study.run(rule.algorithm).forecasts[rows], panel.prices(rows)
-    prices[:, ~mine] = np.nan
+    forecasts, prices = fair[rows], panel.prices(rows)
+    prices[panel.suspect[rows] | ~mine] = np.nan
     offers = best_offers(
         forecasts, prices, np.array([rule.commission * (each.kind == "exchange") for each in panel.experts])
     )
-    return (forecasts, offers, rule.bankroll * kelly_stakes(offers, panel.days[rows], rule.kelly, rule.min_edge))
+    stakes = rule.bankroll * kelly_stakes(offers, panel.days[rows], rule.kelly, rule.min_edge)
+    return rows, (forecasts, offers, stakes)
 
 
 def _listing(
@@ -107,9 +119,8 @@ def _listing(
 @remembered
 def value(study: Study, rule: Staking = Staking()) -> pd.DataFrame:
     """For each outcome of each coming match: fair odds, the best price, its edge and a stake."""
-    clean = _screened(study)
-    rows = np.flatnonzero(study.matches.upcoming[clean.panel.rows])
-    listing = _listing(clean, rows, _stakes(clean, rule, rows), np.ones((len(rows), 3)).nonzero())
+    rows, found = _stakes(study, rule, study.matches.upcoming[study.panel.rows])
+    listing = _listing(study, rows, found, np.ones((len(rows), 3)).nonzero())
     return listing.assign(algorithm=label_of(rule.algorithm))
 
 
@@ -133,18 +144,28 @@ def flagged_quotes(study: Study, upcoming: bool = True) -> pd.DataFrame:
 @remembered
 def backtest(study: Study, rule: Staking = Staking()) -> Backtest:
     """The same rule on played matches. A day's stakes never depend on its results, whatever `reveal` is."""
-    clean = _screened(study.with_settings(reveal="day"))
-    panel, rows = clean.panel, np.flatnonzero(clean.panel.outcomes >= 0)
-    found = _, offers, stakes = _stakes(clean, rule, rows)
+    panel = study.panel
+    rows, found = _stakes(study.with_settings(reveal="day"), rule, panel.outcomes >= 0)
+    _, offers, stakes = found
     cells = stakes.nonzero()
     at, stake, net = rows[cells[0]], stakes[cells], offers.net[cells]
     profit = stake * (net * (panel.outcomes[at] == cells[1]) - 1)
     beats_close = net * panel.closing_consensus[at, cells[1]] - 1
-    bets = _listing(clean, rows, found, cells).assign(profit=profit, closing_value=beats_close)
+    bets = _listing(study, rows, found, cells).assign(profit=profit, closing_value=beats_close)
     days = bets.groupby("date")[["profit"]].sum().cumsum().reset_index()
     days["drawdown"] = drawdown(days["profit"].to_numpy())
     gained = clustered(profit, panel.days[at], stake)
-    return Backtest(bets, days, gained, clustered(beats_close * stake, panel.days[at], stake), _verdict(gained, rule))
+    closing_value = clustered(beats_close * stake, panel.days[at], stake)
+    return Backtest(bets, days, gained, closing_value, _verdict(gained, rule) + _at_stale_prices(study, bets))
+
+
+def _at_stale_prices(study: Study, bets: pd.DataFrame) -> str:
+    months = bets["date"].to_numpy().astype("datetime64[M]").astype("datetime64[s]")
+    stale = bets[["bookmaker"]].assign(month=months).merge(drift(study)[["bookmaker", "month"]].drop_duplicates())
+    if stale.empty:
+        return ""
+    sources = listed(sorted(set(stale["bookmaker"])))
+    return f" {len(stale):,} of the bets took prices from {sources} in months when that feed may have been stale."
 
 
 def _verdict(gained: Estimate, rule: Staking) -> str:

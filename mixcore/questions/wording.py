@@ -6,6 +6,11 @@ from collections.abc import Sequence
 from mixcore.evaluation.intervals import Estimate
 
 LOSS_NAMES = {"brier": "Brier loss", "log": "log loss"}
+INFINITE = "infinite loss"
+NOT_COMPARABLE = (
+    "cannot be compared in log loss, as a result was given probability 0 and that costs infinitely much;"
+    " Brier loss can compare them"
+)
 
 
 def listed(names: Sequence[str]) -> str:
@@ -47,6 +52,8 @@ def about(count: float) -> str:
 
 def finding(estimate: Estimate) -> str:
     """For a difference in loss, where lower is better."""
+    if estimate.infinite:
+        return INFINITE
     if math.isnan(estimate.low):
         return "too few matches"
     if not estimate.measurable:

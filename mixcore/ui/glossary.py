@@ -27,7 +27,7 @@ HELP = {
     "regret": "Regret is how much more loss an algorithm has run up than its comparator; below zero, it is ahead.",
     "against": "What regret is measured against; an oracle is the best of its kind in hindsight.",
     "switches": "How often the oracle may change the bookmaker that it follows.",
-    "bound": "The most regret that the algorithm's theorem allows.",
+    "bound": "The most regret that the algorithm's theorem allows, plus any measured cost of learning by day.",
     "difference": "Loss a match less the comparator's on the same matches, so below zero is better.",
     "interval": "An end of the 95% interval, which allows for matches on one day moving together.",
     "finding": "A difference is measurable when its 95% interval leaves out zero.",
