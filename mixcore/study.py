@@ -47,12 +47,16 @@ class Recent:
             if key in self._values:
                 self._values.move_to_end(key)
                 return self._values[key]  # type: ignore[no-any-return]
+            self._trim(self._capacity - 1)  # first, so that the old and the new are never both in memory
         value = make()
         with self._lock:
             self._values[key] = value
-            if len(self._values) > self._capacity:
-                self._values.popitem(last=False)
+            self._trim(self._capacity)
         return value
+
+    def _trim(self, size: int) -> None:
+        while len(self._values) > size:
+            self._values.popitem(last=False)
 
 
 class Study:
@@ -83,8 +87,12 @@ class Study:
     def _bench(self) -> tuple[Panel, Recent, Recent]:
         selection = self.settings.selection
         return self._panels.get(
-            selection, lambda: (Panel.of(self.matches, selection), Recent(4), Recent(12 * self._room))
+            selection, lambda: (Panel.of(self.matches, selection), Recent(4), Recent(10 * self._room))
         )
+
+    def let_go(self) -> None:
+        """Stop holding these settings' arrays, so that they are freed as soon as others take their place."""
+        vars(self).pop("_bench", None)
 
     @property
     def panel(self) -> Panel:

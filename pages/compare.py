@@ -7,6 +7,7 @@ from mixcore.charts.regret import caption, regret
 from mixcore.charts.style import Figure, expert_colours
 from mixcore.errors import require
 from mixcore.game.losses import LOSSES
+from mixcore.jit import in_parallel
 from mixcore.questions.curves import regrets, weights
 from mixcore.questions.differences import standings, verdict
 from mixcore.questions.wording import LOSS_NAMES
@@ -32,18 +33,20 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         disabled=not algorithms,
     )
 require(algorithms, "choose at least one algorithm")
-with sentence:
-    ui.answer(verdict(study, algorithms))
 
 
 def drawn(under: Study) -> tuple[Figure, str]:
-    found = regrets(under, algorithms, against)
-    return regret(found), caption(found)
+    def draw() -> tuple[Figure, str]:
+        found = regrets(under, algorithms, against)
+        return regret(found), caption(found)
+
+    return ui.kept(under, ("regret", algorithms, against), draw)
 
 
-for column, loss in zip(st.columns(2, gap="large"), LOSSES, strict=True):
-    under = study.with_settings(loss=loss)
-    figure, text = ui.kept(under, ("regret", algorithms, against), lambda: drawn(under))  # noqa: B023
+charts = in_parallel(drawn, [study.with_settings(loss=loss) for loss in LOSSES])
+with sentence:
+    ui.answer(verdict(study, algorithms))
+for column, loss, (figure, text) in zip(st.columns(2, gap="large"), LOSSES, charts, strict=True):
     with column:
         st.subheader(f"Regret in {LOSS_NAMES[loss]}", anchor=False, help=f"{ui.HELP['regret']} {ui.HELP[loss]}")
         ui.chart(figure, f"regret-{loss}")

@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixcore.algorithms.exponential import learn_weights
-from mixcore.algorithms.weighted import Prior, Weighted, as_numbers, chosen_rate, empty_states, prior_weights, safe_rate
+from mixcore.algorithms.weighted import (
+    Prior,
+    Weighted,
+    as_numbers,
+    chosen_rate,
+    empty_states,
+    prior_weights,
+    safe_rate,
+    shares,
+)
 from mixcore.arrays import Floats, Ints
 from mixcore.errors import require, require_between
 from mixcore.game.entropies import Entropy, Shannon, as_entropy
@@ -149,7 +158,4 @@ class AGAA(AA):
 
 
 def _posteriors(log_weights: Floats) -> Floats:
-    with np.errstate(invalid="ignore"):
-        weights = np.exp(log_weights - log_weights.max(axis=1, keepdims=True))
-    weights /= np.einsum("tk->t", weights)[:, None]
-    return np.asarray(weights)
+    return shares(log_weights, np.arange(len(log_weights)), np.ones(log_weights.shape, dtype=bool))

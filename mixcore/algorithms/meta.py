@@ -51,7 +51,8 @@ class MetaAA(Stacked):
 
     def weights(self, game: Game, states: Layers, known: Ints) -> Floats:
         shares = states.top.algorithm.weights(states.top.game, states.top.states, known)
-        return reduce(np.add, (shares[:, [i]] * member.weights for i, member in enumerate(states.members)))
+        own = (member.algorithm.weights(game, member.states, game.known) for member in states.members)
+        return reduce(np.add, (shares[:, [i]] * weights for i, weights in enumerate(own)))
 
     def bound(self, run: Run) -> Floats:
         return self._through_members(run, run.game.present, Run.require_bound)

@@ -1,7 +1,7 @@
 """What algorithms with one weight per expert share: priors, rates and issuing."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -18,6 +18,8 @@ type Prior = Literal["equal", "open", "open-log"] | tuple[float, ...]
 @dataclass(frozen=True)
 class Weighted(Algorithm):
     """An algorithm whose states are log weights, (T + 1, K)."""
+
+    learns_from_issued: ClassVar = False
 
     def substitution_rate(self, game: Game) -> float:
         """The rate at which weights become a forecast by AA's substitution, or 0 for their weighted mean."""
@@ -37,9 +39,14 @@ class Weighted(Algorithm):
         return forecasts
 
     def weights(self, game: Game, states: Floats, known: Ints) -> Floats:
-        relative = _relative(self.log_weights(states), known, game.present)
-        relative /= np.einsum("tk->t", relative)[:, None]
-        return relative
+        return shares(self.log_weights(states), known, game.present)
+
+
+def shares(log_weights: Floats, known: Ints, present: Bools) -> Floats:
+    """Row `known[t]` of the weights, renormalised over those present in row t."""
+    relative = _relative(log_weights, known, present)
+    relative /= np.einsum("tk->t", relative)[:, None]
+    return relative
 
 
 def empty_states(game: Game) -> Floats:

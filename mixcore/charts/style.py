@@ -129,9 +129,11 @@ def rule(axis: str, at: float) -> dict[str, Any]:
 
 
 def figure(traces: Iterable[Trace], height: int, **layout: Any) -> Figure:
+    # Margins that are already wide enough spare plotly a second and third drawing.
+    titles = "title" in layout.get("xaxis", {})
     base = {
         "height": height,
-        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "margin": {"l": 72, "r": 8, "t": 48 if layout.get("showlegend") else 8, "b": 56 if titles else 40},
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
         "hovermode": "x unified",
         "template": {"layout": {}},

@@ -32,6 +32,7 @@ class Algorithm(ABC):
     """A frozen value of parameters. It learns round by round; the runner decides what was known when."""
 
     competes_with: ClassVar[Comparator] = "expert"
+    learns_from_issued: ClassVar[bool] = True  # if not, its states are the same under any delay
 
     def __post_init__(self) -> None:
         for parameter in fields(self):

@@ -46,6 +46,7 @@ class Game:
     loss: Loss
     context: Callable[[], Context] | None = None
     runs: WeakValueDictionary[Algorithm, Run] = field(default_factory=WeakValueDictionary, repr=False)
+    twins: WeakValueDictionary[Algorithm, Run] = field(default_factory=WeakValueDictionary, repr=False)  # at any delay
     _gains: dict[float, Floats] = field(default_factory=dict, repr=False)
 
     @classmethod

@@ -29,7 +29,7 @@ def score(forecasts: ArrayLike, outcomes: ArrayLike, rule: Score = "brier") -> F
     """
     require_choice("rule", rule, SCORES)
     p, x = np.asarray(forecasts, dtype=float), np.asarray(outcomes)
-    known = np.isin(x, np.arange(-1, p.shape[-1]))
+    known = (x >= -1) & (x < p.shape[-1])
     require(known.all(), f"outcomes must be 0 to {p.shape[-1] - 1}, or -1 if not played, not {x[~known][:1].tolist()}")
     happened = np.arange(p.shape[-1]) == x[..., None]
     if rule == "log":

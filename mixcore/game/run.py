@@ -33,7 +33,7 @@ class Run:
     states: Any
     forecasts: Floats
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
         """(T, K): each expert's share in the issued forecast; 0 where it is absent."""
         return self.algorithm.weights(self.game, self.states, self.game.known)
@@ -113,9 +113,10 @@ def play(algorithm: Algorithm, game: Game) -> Run:
     require(isinstance(algorithm, Algorithm), f"algorithm must be one such as mc.AA(), not {algorithm!r}")
     algorithm = algorithm.resolve()
     if (result := game.runs.get(algorithm)) is None:
-        states = algorithm.learn(game)
+        twin = None if algorithm.learns_from_issued else game.twins.get(algorithm)
+        states = twin.states if twin else algorithm.learn(game)
         result = Run(algorithm, game, states, algorithm.issue(game, states, game.known))
-        game.runs[algorithm] = result
+        game.runs[algorithm] = game.twins[algorithm] = result
     return result
 
 

@@ -57,6 +57,7 @@ def run(pages: dict[str, list[Any]]) -> None:
         _explain(error, study)
     finally:
         _study.reset(token)
+        study.let_go()  # the page's variables and download buttons outlive its run
 
 
 def begin(title: str, uses_data: bool = True) -> Study:

@@ -1,9 +1,11 @@
 """Uploading files, and mapping the columns of one that was not recognised."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mixcore.errors import MixcoreError
 from mixcore.odds.files import File
@@ -46,6 +48,10 @@ def uploader(label: str, onto: Recipe | None) -> None:
     if files:
         # A new key empties the uploader, so that a refused file does not stand in the way of the next.
         st.session_state["attempts"] = attempt + 1
+        # Streamlit would keep every upload until the tab closes.
+        context: Any = get_script_run_ctx()
+        for file in files:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
         attempt_load((onto or Recipe(())).plus([File(file.name, file.getvalue()) for file in files]))
 
 
