@@ -12,6 +12,7 @@ from mixcore.cli.output import emit
 from mixcore.errors import require
 lazy from mixcore.catalogue import BANDITS, CATALOGUE, DEFAULTS
 lazy from mixcore.jit import in_parallel
+lazy from mixcore.odds.notices import counted
 lazy from mixcore.questions.differences import totals, verdict
 lazy from mixcore.questions.overview import coverage, prices_in_use, summary
 lazy from mixcore.report import html_report
@@ -26,9 +27,8 @@ def inspect(job: Job, as_json: Json = False) -> None:
     read = summary(job.study)
     if as_json:
         return emit(True, **read)
-    lines = [
-        f"{read['matches']:,} matches, {read['played']:,} played, {read['quotes']:,} usable quotes ({read['prices']})"
-    ]
+    matches, quotes = counted(read["matches"], "match"), counted(read["quotes"], "usable quote")
+    lines = [f"{matches}, {read['played']:,} played, {quotes} ({read['prices']})"]
     lines += [
         "{:6} {date}  {home} v {away}".format(f"{end.title()}:", **read[end]) for end in ("first", "last") if read[end]
     ]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from mixcore.arrays import Bools, Floats, Ints
 from mixcore.odds.bookmakers import Expert
-from mixcore.odds.notices import Notice
+from mixcore.odds.notices import Notice, counted
 
 type PriceSet = Literal["early", "closing"]
 
@@ -40,7 +40,8 @@ class Matches:
         return len(self.frame)
 
     def __repr__(self) -> str:
-        return f"<Matches: {len(self):,} matches, {len(self.experts)} experts, {len(self.notices)} notices>"
+        parts = {"match": self, "expert": self.experts, "notice": self.notices}
+        return f"<Matches: {', '.join(counted(len(each), noun) for noun, each in parts.items())}>"
 
     @cached_property
     def outcomes(self) -> Ints:
