@@ -33,7 +33,7 @@ if coverage.open:
     with coverage:
         ui.chart(timelines.coverage(bookmakers.by_month(study), drift := bookmakers.drift(study)), "coverage")
         ui.note(
-            "Darker months have more of the matches quoted. A source drifts when its last three months are 1.5 times as"
+            "Stronger colour means more matches quoted. A source drifts when its last three months are 1.5 times as"
             " far from the others as its twelve before."
         )
         if len(drift):

@@ -14,14 +14,14 @@ study.require_forecasts()
 ui.drift_flags(study)
 frame = study.panel.frame
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    algorithm = ui.algorithm("Forecasts by", width=180)
+    algorithm = ui.algorithm("Forecasts by", width=160)
     leagues = sorted(frame["competition"].unique())
     league = (
-        st.selectbox("League", leagues, None, placeholder="All", key="league", width=240, **ui.KEPT)
+        st.selectbox("League", leagues, None, placeholder="All", key="league", width=220, **ui.KEPT)
         if len(leagues) > 1
         else None
     )
-    team = st.selectbox("Team", match.teams(study, league), None, placeholder="All", key="team", width=240, **ui.KEPT)
+    team = st.selectbox("Team", match.teams(study, league), None, placeholder="All", key="team", width=200, **ui.KEPT)
     first, last = frame["date"].iloc[[0, -1]]
     dates = st.date_input("Dates", [], first, last, format="DD/MM/YYYY", width=240)
 
@@ -44,25 +44,23 @@ with listing:
 
 row = int(shown[picked.cells[0][0] if picked.cells else picked.rows[0] if picked.rows else 0])
 chosen = match.listing(study, algorithm, shown[shown == row]).iloc[0]
+day = chosen["date"]
 st.subheader(f"{markdown(chosen['home'])} v {markdown(chosen['away'])}", anchor=False)
 ui.note(
     " · ".join(
         filter(
-            None, [f"{chosen['date']:%A %d %B %Y}", chosen["league"], chosen["result"], f"{chosen['prices']} prices"]
+            None, [f"{day:%A} {day.day} {day:%B %Y}", chosen["league"], chosen["result"], f"{chosen['prices']} prices"]
         )
     )
 )
 with st.container(horizontal=True):
     for outcome in OUTCOMES:
         fair = f"fair odds {chosen[f'fair_{outcome}']:.2f}"
-        st.metric(
+        ui.metric(
             outcome.title(),
             f"{chosen[f'p_{outcome}']:.1%}",
             fair,
-            "off",
-            delta_arrow="off",
             help=f"By {label_of(algorithm)}. {ui.HELP['fair odds']}",
-            border=True,
         )
 ui.table(
     match.quotes(study, algorithm, row), "quotes", {"weight": ui.share(f"Weight in {label_of(algorithm)}", "weight")}

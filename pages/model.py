@@ -39,7 +39,7 @@ if models:
     with st.container(horizontal=True):
         for reason, count in found.rows.items():
             if count or reason == "used":
-                st.metric(f"Rows {reason}", f"{count:,}", border=True)
+                ui.metric(f"Rows {reason}", f"{count:,}")
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("With 95% intervals", anchor=False, help=ui.HELP["difference"])

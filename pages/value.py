@@ -12,7 +12,7 @@ from mixcore.questions.wording import percent
 study = ui.begin("What is this price worth?")
 study.require_forecasts()
 ui.drift_flags(study)
-usual, names = (Staking(), {expert.label: expert.name for expert in study.panel.experts if expert.kind != "model"})
+usual, names = Staking(), {expert.label: expert.name for expert in study.panel.experts if expert.kind != "model"}
 with st.container(horizontal=True, vertical_alignment="bottom"):
     algorithm = ui.algorithm("Fair odds by", width=170)
     mine = st.multiselect(
@@ -75,14 +75,8 @@ ui.answer(past.verdict)
 if len(past.bets):
     figures = past.figures
     with st.container(horizontal=True):
-        st.metric(
-            "Profit",
-            f"{figures['profit']:+,.1f}",
-            f"on {figures['staked']:,.0f} staked",
-            "off",
-            delta_arrow="off",
-            help=ui.HELP["bankroll"],
-            border=True,
+        ui.metric(
+            "Profit", f"{figures['profit']:+,.1f}", f"on {figures['staked']:,.0f} staked", help=ui.HELP["bankroll"]
         )
         for label, term, estimate in (
             ("Yield", "yield", past.yield_),
@@ -95,17 +89,12 @@ if len(past.bets):
                 if estimate.matches
                 else "no closing prices"
             )
-            st.metric(
-                label, percent(estimate.value), interval, "off", delta_arrow="off", help=ui.HELP[term], border=True
-            )
-        st.metric(
+            ui.metric(label, percent(estimate.value), interval, help=ui.HELP[term])
+        ui.metric(
             "Worst drawdown",
             f"{figures['max_drawdown']:,.1f}",
             f"of a bankroll of {rule.bankroll:,.0f}",
-            "off",
-            delta_arrow="off",
             help=ui.HELP["drawdown"],
-            border=True,
         )
     ui.chart(timelines.profit(past.days), "profit")
     ui.note(f"Each day's stakes are fixed before its results. {CAVEAT}")

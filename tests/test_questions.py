@@ -236,7 +236,7 @@ def test_a_swapped_closing_price_does_not_move_the_closing_consensus():
 
 
 def test_the_backtest_counts_its_bets_at_a_stale_feed(sample):
-    assert "from Larkodds in months when that feed may have been stale" in mc.backtest(sample).verdict
+    assert "from Larkodds in months when the feed may have been stale" in mc.backtest(sample).verdict
     assert "stale" not in mc.backtest(sample, mc.Staking(bookmakers="Oakbet")).verdict
 
 
@@ -273,7 +273,7 @@ def test_a_narrow_lead_among_many_bookmakers_names_nobody():
         low=table["difference"] - 0.002, high=table["difference"] + 0.002, finding=["better"] + [""] * 7
     )
     assert "lead of A can be chance" in bookmakers.sharpness_verdict(table)
-    assert bookmakers.sharpness_verdict(table[:1]).startswith("A is the most clearly sharper")
+    assert bookmakers.sharpness_verdict(table[:1]).startswith("A has the clearest lead")
 
 
 def test_an_infinite_loss_is_called_that():

@@ -122,7 +122,7 @@ def test_blend_is_safe_on_single_seasons(archive):
         for year in range(2010, 2026):
             study = archive.aside(leagues=league, seasons=(year, year))
             if study.panel.rounds:
-                gap, rounds = (gap + study.run("blend").total - study.run("mean").total, rounds + study.panel.rounds)
+                gap, rounds = gap + study.run("blend").total - study.run("mean").total, rounds + study.panel.rounds
     assert gap / rounds < 1e-4
 
 

@@ -68,7 +68,7 @@ class AA(Weighted):
         return np.asarray(states.log_weights)
 
     def learn(self, game: Game) -> States:
-        entropy, rate, prior = (self.regulariser(), self.substitution_rate(game), prior_weights(self.prior, game))
+        entropy, rate, prior = self.regulariser(), self.substitution_rate(game), prior_weights(self.prior, game)
         alpha, corrections = self.correction(game)
         # Learning needs the learner's own forecasts only to charge the absent.
         states, board = empty_states(game), game.board(0 if game.present.all() else rate)

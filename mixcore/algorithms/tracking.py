@@ -51,7 +51,7 @@ class Tracking(Weighted):
     def learn(self, game: Game) -> Floats:
         states, matrix = empty_states(game), self.matrix(game.experts)
         states[0] = prior_weights(self.prior, game)
-        rate, mixing = (self.substitution_rate(game), _BY_MATRIX if matrix.size else self.mixing)
+        rate, mixing = self.substitution_rate(game), _BY_MATRIX if matrix.size else self.mixing
         _track(game.board(rate), rate, mixing, self.share, matrix, states)
         return np.log(states, out=states)
 

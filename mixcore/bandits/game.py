@@ -124,7 +124,7 @@ def repeat(algorithm: Bandit, game: BanditGame, repeats: int = 100, seed: int = 
 
     def once(number: int) -> tuple[Pulls, Floats, Ints]:
         pulls = algorithm.pull(game, np.random.default_rng([seed, number]))
-        paid, counts = (game.totals(flat.take(starts + pulls.arms)), np.bincount(pulls.arms, minlength=game.arms))
+        paid, counts = game.totals(flat.take(starts + pulls.arms)), np.bincount(pulls.arms, minlength=game.arms)
         return pulls._replace(arms=pulls.arms.astype(np.int16)), paid, counts
 
     plays = in_parallel(once, range(repeats)) if algorithm.random and repeats > 1 else [once(0)] * repeats

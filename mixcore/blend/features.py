@@ -46,7 +46,7 @@ def _team_features(game: Game, log_base: Floats, context: Context, market_lean: 
     base, strength = np.exp(log_base), log_base @ _SIDE
     expected, goals = base @ _SIDE, np.where(game.played, context.goal_difference, np.nan)
     goals_per_edge = np.nancumsum(goals * expected) / (1 + np.nancumsum(0 * goals + expected**2))
-    result, goal_surprise = (1 - game.outcomes - expected, np.clip(goals - goals_per_edge * expected, -4, 4) / 2)
+    result, goal_surprise = 1 - game.outcomes - expected, np.clip(goals - goals_per_edge * expected, -4, 4) / 2
     move = np.log(context.closing) @ _SIDE - strength
     lean = np.where(np.isnan(context.market[..., 0]), np.nan, market_lean)
     signals = [

@@ -41,7 +41,7 @@ def rating_gaps(teams: Ints, league: Ints, day: Ints, played: Bools, known: Ints
     closed. A rating starts afresh after a summer break or a change of league.
     """
     count = teams.max() + 1
-    rating, matches, last_day, last_league = (np.zeros(count), np.zeros(count), np.zeros(count), np.full(count, -1))
+    rating, matches, last_day, last_league = np.zeros(count), np.zeros(count), np.zeros(count), np.full(count, -1)
     advantage, league_matches = np.zeros(league.max() + 1), np.zeros(league.max() + 1)
     out, seen = np.zeros(len(now)), 0
     for t in range(len(now)):

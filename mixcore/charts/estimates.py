@@ -2,7 +2,20 @@
 
 import pandas as pd
 
-from mixcore.charts.style import BAD, GOOD, GREY, OUTCOME_COLOURS, Figure, band, figure, line, numbers, rule, titled
+from mixcore.charts.style import (
+    BAD,
+    GOOD,
+    GREY,
+    OUTCOME_COLOURS,
+    Figure,
+    band,
+    figure,
+    line,
+    named_rows,
+    numbers,
+    rule,
+    titled,
+)
 from mixcore.text import markup
 
 
@@ -48,14 +61,7 @@ def forest(
             nticks=6,
             **({"tickformat": ".0%"} if share else {}),
         ),
-        yaxis={
-            "tickvals": trace["y"],
-            "ticktext": names,
-            "range": [len(table) - 0.4, -0.6],
-            "automargin": True,
-            "showgrid": False,
-            "zeroline": False,
-        },
+        yaxis=named_rows(names),
         shapes=[rule("x", 0)],
         hovermode="closest",
     )

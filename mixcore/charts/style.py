@@ -115,6 +115,12 @@ def titled(text: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": text}, "automargin": True} | more
 
 
+def named_rows(names: list[str]) -> dict[str, Any]:
+    """An axis that lists these from the top, at 0, 1, 2…"""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "range": [len(names) - 0.5, -0.5]}
+    return ticks | {"automargin": True, "showgrid": False, "zeroline": False}
+
+
 def rule(axis: str, at: float) -> dict[str, Any]:
     across = "y" if axis == "x" else "x"
     return {

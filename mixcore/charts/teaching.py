@@ -35,7 +35,12 @@ def tsallis(bounds: pd.DataFrame) -> Figure:
             hovertemplate="%{y:.3f}",
         ),
     ]
-    return figure(traces, 380, xaxis=titled("Tsallis' a"), yaxis=titled("Regret bound", type="log"))
+    return figure(
+        traces,
+        380,
+        xaxis=titled("Tsallis' a"),
+        yaxis=titled("Regret bound", type="log", tickvals=[1, 2, 5, 10, 20, 50, 100]),
+    )
 
 
 def sweep(table: pd.DataFrame, algorithm: str, title: str) -> Figure:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mixcore.charts.style import ACCENT, BAD, Figure, faded, figure, line, numbers, titled
+from mixcore.charts.style import ACCENT, BAD, Figure, faded, figure, line, named_rows, numbers, titled
 from mixcore.text import markup
 
 _DATES = {"type": "date", "hoverformat": "%e %b %Y"}
@@ -56,7 +56,7 @@ def margins(months: pd.DataFrame, colours: dict[str, str]) -> Figure:
 
 
 def coverage(months: pd.DataFrame, drifted: pd.DataFrame) -> Figure:
-    """A row a bookmaker, in order of arrival: darker where it quoted more of the month's matches."""
+    """A row a bookmaker, in order of arrival: stronger where it quoted more of the month's matches."""
     grid = months.pivot(index="bookmaker", columns="month", values="coverage")
     grid = grid.reindex(columns=pd.date_range(grid.columns.min(), grid.columns.max(), freq="MS"))
     grid = grid.iloc[np.argsort((grid > 0).to_numpy().argmax(axis=1), kind="stable")]
@@ -84,14 +84,7 @@ def coverage(months: pd.DataFrame, drifted: pd.DataFrame) -> Figure:
         "marker": {"color": BAD, "symbol": "diamond", "size": 9, "line": {"color": "white", "width": 1}},
         "hovertemplate": "%{x|%b %Y}: %{text}<extra></extra>",
     }
-    rows = {
-        "tickvals": heat["y"],
-        "ticktext": names,
-        "range": [len(grid) - 0.5, -0.5],
-        "automargin": True,
-        "showgrid": False,
-        "zeroline": False,
-    }
+    rows = named_rows(names)
     return figure([heat, marks], 90 + 26 * len(grid), xaxis=_DATES, yaxis=rows, hovermode="closest", showlegend=True)
 
 

@@ -71,7 +71,7 @@ def best_recurring(run: Run, switches: int, experts: int) -> Oracle:
 def best_mixture(run: Run) -> Oracle:
     """The best constant weights for a weighted mean. An absent expert's share follows the learner."""
     game, rows = run.game, np.flatnonzero(run.game.played)
-    advice, outcomes = (np.where(game.present[..., None], game.advice, run.forecasts[:, None]), game.outcomes[rows])
+    advice, outcomes = np.where(game.present[..., None], game.advice, run.forecasts[:, None]), game.outcomes[rows]
     said = advice[rows, :, outcomes]
     if game.loss == "brier":
         gram, reward = np.tensordot(advice[rows], advice[rows], ((0, 2), (0, 2))), said.sum(axis=0)
@@ -114,7 +114,7 @@ def _best_path(losses: Floats, switches: int) -> Ints:
         return np.asarray(greedy)
     size = rounds * (switches + 1) * (experts + 2)
     require(size <= _TRACEBACK_BYTES, f"{switches:,} switches over {rounds:,} matches is past the limit of 2 GB")
-    switched, leaders = (np.empty((rounds, switches + 1, experts), bool), np.empty((rounds, switches + 1), np.int16))
+    switched, leaders = np.empty((rounds, switches + 1, experts), bool), np.empty((rounds, switches + 1), np.int16)
     _, last = _least_total(np.minimum(losses, _CEILING), switches, switched, leaders)
     return _trace_back(switched, leaders, last)
 
@@ -123,7 +123,7 @@ def _best_path(losses: Floats, switches: int) -> Ints:
 def _least_total(losses: Floats, switches: int, switched: np.ndarray, leaders: np.ndarray) -> tuple[float, int]:
     """totals[s, k]: the least loss of a path that ends at k with at most s switches. Records if given room."""
     T, K = losses.shape
-    totals, least, leader = (np.zeros((switches + 1, K)), np.zeros(switches + 1), np.zeros(switches + 1, np.int64))
+    totals, least, leader = np.zeros((switches + 1, K)), np.zeros(switches + 1), np.zeros(switches + 1, np.int64)
     for t in range(T):
         for s in range(switches, -1, -1):
             jump = least[s - 1] if s else math.inf

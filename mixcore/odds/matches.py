@@ -40,8 +40,8 @@ class Matches:
         return len(self.frame)
 
     def __repr__(self) -> str:
-        parts = {"match": self, "expert": self.experts, "notice": self.notices}
-        return f"<Matches: {', '.join(counted(len(each), noun) for noun, each in parts.items())}>"
+        parts = {"match": len(self), "expert": len(self.experts), "notice": len(self.notices)}
+        return f"<Matches: {', '.join(counted(count, noun) for noun, count in parts.items())}>"
 
     @cached_property
     def outcomes(self) -> Ints:

@@ -137,7 +137,7 @@ def _frame(rows: pd.DataFrame, tables: Sequence[Table], standard_files: Bools) -
 
     def last(*ranks: NDArray[Any]) -> Ints:
         """Each match's row that is highest in these ranks, and then latest."""
-        order, chosen = (np.lexsort(ranks[::-1]) if count < len(match) else np.arange(count), np.zeros(count, np.int64))
+        order, chosen = np.lexsort(ranks[::-1]) if count < len(match) else np.arange(count), np.zeros(count, np.int64)
         chosen[match[order]] = order
         return chosen
 

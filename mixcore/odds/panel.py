@@ -55,7 +55,7 @@ class Panel:
 
     @classmethod
     def of(cls, matches: Matches, selection: Selection) -> Panel:
-        columns, chosen = (find_experts(matches.experts, selection.experts), _chosen_matches(matches, selection))
+        columns, chosen = find_experts(matches.experts, selection.experts), _chosen_matches(matches, selection)
         at_close = _uses_closing(matches, selection.prices, columns)
         present = np.where(at_close[:, None], matches.quoted["closing"], matches.quoted["early"])[:, columns]
         present &= chosen[:, None]

@@ -9,65 +9,17 @@ lazy from rapidfuzz import fuzz
 from mixcore.odds.words import words
 
 _FILLER = frozenset(
-    [
-        "fc",
-        "afc",
-        "cf",
-        "sc",
-        "ac",
-        "as",
-        "ss",
-        "ssc",
-        "sv",
-        "vfb",
-        "vfl",
-        "tsg",
-        "fsv",
-        "bv",
-        "sk",
-        "fk",
-        "if",
-        "bk",
-        "cd",
-        "ud",
-        "rc",
-        "rcd",
-        "ca",
-        "club",
-        "de",
-        "and",
-        "the",
-        "calcio",
-    ]
+    words("fc afc cf sc ac as ss ssc sv vfb vfl tsg fsv bv sk fk if bk cd ud rc rcd ca club de and the calcio")
 )
 _SHORT_FORMS = {"utd": "united", "weds": "wednesday", "wed": "wednesday", "saint": "st", "rvs": "rovers"}
 _SHORT_FORMS |= {"munchen": "munich", "muenchen": "munich", "cologne": "koln", "koeln": "koln", "nottm": "nottingham"}
 # A club's other sides: these words must agree for two names to be one team.
-_OTHER_SIDES = {
-    "women",
-    "womens",
-    "w",
-    "wfc",
-    "ladies",
-    "fem",
-    "femenino",
-    "b",
-    "ii",
-    "iii",
-    "reserves",
-    "res",
-    "youth",
-    "jong",
-    "castilla",
-    "atletic",
-    "vrouwen",
-    "frauen",
-    "feminine",
-    "femminile",
-    "northern",
-    "south",
-    "bissau",
-}
+_OTHER_SIDES = frozenset(
+    words(
+        "women womens w wfc ladies fem femenino b ii iii reserves res youth jong castilla atletic vrouwen frauen "
+        "feminine femminile northern south bissau"
+    )
+)
 
 # Whole names that a neighbour's name begins with.
 _COMPLETE = {("dundee",), ("paris",), ("guinea",)}

@@ -39,7 +39,7 @@ def football(study: Study, name: GameName) -> Football:
         rows = np.flatnonzero(study.game.played)
         # A bookmaker who gave no quote advises as the others do.
         advice = np.where(scored[rows, :, None], panel.forecasts[rows], average[rows, None])
-        losses, arms, note = (1 - np.eye(3)[panel.outcomes[rows]], list(OUTCOMES), f"{counted(len(rows), 'match')}.")
+        losses, arms, note = 1 - np.eye(3)[panel.outcomes[rows]], list(OUTCOMES), f"{counted(len(rows), 'match')}."
     else:
         kept = np.flatnonzero(scored.any(axis=0)) if study.settings.experts else _overlapping(scored)
         require(len(kept) > 1, "following one bookmaker needs at least two to choose from")

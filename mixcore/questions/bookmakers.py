@@ -63,7 +63,7 @@ def sharpness_verdict(table: pd.DataFrame) -> str:
     best = sharp.iloc[int(sharp["high"].argmin())]
     gap = Estimate(*best[["difference", "low", "high", "matches"]])
     return (
-        f"{best['bookmaker']} is the most clearly sharper than the others on the matches that they share"
+        f"{best['bookmaker']} has the clearest lead over the others on the matches that they share"
         f" ({with_interval(gap)}), even allowing for the {tried} that were compared."
     )
 

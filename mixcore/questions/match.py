@@ -51,7 +51,7 @@ def listing(study: Study, algorithm: Spec, rows: np.ndarray) -> pd.DataFrame:
     played = np.where(frame["home_goals"].notna(), scores, np.array(OUTCOMES)[frame["outcome"]])
     results = np.where(frame["outcome"] >= 0, played, states)
     flags = np.where(study.panel.suspect[rows].any(axis=1), "an odd quote", "")
-    return table.assign(league=frame["competition"], result=results, flag=flags)
+    return table.drop(columns="league").assign(result=results, league=frame["competition"], flag=flags)
 
 
 def quotes(study: Study, algorithm: Spec, row: int) -> pd.DataFrame:

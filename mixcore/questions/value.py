@@ -165,7 +165,7 @@ def _at_stale_prices(study: Study, bets: pd.DataFrame) -> str:
     if stale.empty:
         return ""
     sources = listed(sorted(set(stale["bookmaker"])))
-    return f" {len(stale):,} of the bets took prices from {sources} in months when that feed may have been stale."
+    return f" {len(stale):,} of the bets took prices from {sources} in months when the feed may have been stale."
 
 
 def _verdict(gained: Estimate, rule: Staking) -> str:

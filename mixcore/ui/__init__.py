@@ -11,6 +11,7 @@ from mixcore.ui.widgets import (
     drift_flags,
     forecaster,
     kept,
+    metric,
     need_results,
     note,
     table,
@@ -19,5 +20,5 @@ from mixcore.ui.widgets import (
 
 __all__ = [
     "HELP", "KEPT", "algorithm", "answer", "begin", "chart", "choice", "drift_flags", "forecaster", "kept",
-    "need_results", "note", "path_of", "share", "table", "tabs",
+    "metric", "need_results", "note", "path_of", "share", "table", "tabs",
 ]  # fmt: skip

@@ -19,7 +19,7 @@ _LEAGUES = {code: division.name for code, division in DIVISIONS.items()} | COUNT
 
 
 def football_data_panel() -> None:
-    now, have = (football_data.current_season(), sorted({file.stem for file in store.histories()} & _LEAGUES.keys()))
+    now, have = football_data.current_season(), sorted({file.stem for file in store.histories()} & _LEAGUES.keys())
     leagues = st.multiselect("Leagues to download", _LEAGUES, have or ["E0"], format_func=_LEAGUES.__getitem__)
     first, last = st.select_slider(
         "Seasons",

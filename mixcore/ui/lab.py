@@ -13,7 +13,7 @@ from mixcore.lab.scenarios import SCENARIOS
 from mixcore.questions.curves import SWEEPS, regrets_in, sweep
 from mixcore.study import Study
 from mixcore.ui.glossary import HELP
-from mixcore.ui.widgets import KEPT, answer, chart, choice, need_results, note, table
+from mixcore.ui.widgets import KEPT, answer, chart, choice, metric, need_results, note, table
 
 
 def scenarios() -> None:
@@ -29,15 +29,7 @@ def scenarios() -> None:
     with st.container(horizontal=True):
         for label, curve in found.curves.items():
             bound = None if curve.bound is None else f"bound {curve.bound[-1]:.2f}".replace("-", "−")
-            st.metric(
-                f"{label}: final regret",
-                f"{curve.regret[-1]:+.2f}".replace("-", "−"),
-                bound,
-                "off",
-                delta_arrow="off",
-                help=HELP["regret"],
-                border=True,
-            )
+            metric(f"{label}: final regret", f"{curve.regret[-1]:+.2f}".replace("-", "−"), bound, help=HELP["regret"])
     chart(regret(found, gaps=False), "scenario-chart")
     note(f"Brier loss. {caption(found)}")
 
@@ -95,7 +87,7 @@ def mixability() -> None:
     with left:
         st.subheader("How fast may AA learn?", anchor=False)
         loss = choice("Loss to draw", {"Brier": "brier", "Log": "log", "Spherical": "spherical"}, "curve-loss", "loss")
-        eta, constant = (st.slider("Rate η", 0.25, 4.0, 1.0, 0.05, key="eta", **KEPT), mixability_constant(loss, 2))
+        eta, constant = st.slider("Rate η", 0.25, 4.0, 1.0, 0.05, key="eta", **KEPT), mixability_constant(loss, 2)
         chart(teaching.exponentiated(anatomy.exponentiated_curve(loss, eta)), "curve")
         state = (
             "above it, so the curve has a dent: a mix of two forecasts can be out of reach of any one"

@@ -20,6 +20,8 @@ _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 142 32">
 <path d="M3 26C14 26 12 16 28 16" stroke="#12a182"/><path d="M3 16H28" stroke="#2f7ed8"/></g>
 <text x="37" y="23" font-family="system-ui, sans-serif" font-size="22" font-weight="700"
  fill="#2f7ed8">mixcore</text></svg>"""
+# The theme has no setting for side padding, and the usual 5rem each side costs a laptop two table columns.
+_STYLE = """<style>@media (min-width: 768px) { .stMainBlockContainer { padding-inline: 2.5rem } }</style>"""
 _study: ContextVar[Study | None] = ContextVar("study", default=None)
 
 
@@ -44,6 +46,7 @@ def run(pages: dict[str, list[Any]]) -> None:
     )
     chosen = st.navigation(pages | {"": [*pages[""], alias]}, position="top")
     st.logo(_LOGO, size="large")
+    st.html(_STYLE)
     try:
         study = sidebar.draw()
     except MixcoreError as error:
@@ -67,22 +70,13 @@ def begin(title: str, uses_data: bool = True) -> Study:
         runpy.run_path(str(DASHBOARD / "app.py"))
         st.stop()
     st.title(title, anchor=False)
-    if not uses_data:
-        st.caption(
-            ":orange-badge[:material/science: Simulated] The scenarios are invented to show how the algorithms work."
-        )
-    elif study.matches.simulated:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                f":orange-badge[:material/science: Simulated data] Invented teams and bookmakers · {_scope(study)}",
-                width="content",
-            )
-            if title != "Data":
-                st.page_link(
-                    path_of("data"), label="Use real odds", icon=":material/arrow_forward:", icon_position="right"
-                )
-    else:
-        st.caption(_scope(study))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if study.matches.simulated or not uses_data:
+            st.badge("Simulated data" if uses_data else "Simulated", icon=":material/science:", color="orange")
+        scope = _scope(study) if uses_data else "The scenarios are invented to show how the algorithms work."
+        st.caption(scope, width="content")
+        if uses_data and study.matches.simulated and title != "Data":
+            st.page_link(path_of("data"), label="Use real odds", icon=":material/arrow_forward:", icon_position="right")
     return study
 
 
@@ -91,11 +85,11 @@ def _scope(study: Study) -> str:
     if frame.empty:
         return "no match with a usable quote"
     leagues = [name for name in frame["competition"].unique() if name]
-    where = [markdown(listed(leagues)) if len(leagues) < 3 else counted(len(leagues), "league")] * bool(
-        leagues and not study.matches.simulated
-    )
+    where = markdown(listed(leagues)) if len(leagues) < 3 else counted(len(leagues), "league")
+    if study.matches.simulated:
+        where = "Invented teams and bookmakers"
     dates = " to ".join(dict.fromkeys(f"{date:%b %Y}" for date in frame["date"].iloc[[0, -1]]))
-    return " · ".join([*where, counted(len(frame), "match"), dates, markdown(prices_in_use(study))])
+    return " · ".join(filter(None, [where, counted(len(frame), "match"), dates, markdown(prices_in_use(study))]))
 
 
 def _explain(error: MixcoreError, study: Study) -> None:

@@ -10,7 +10,7 @@ from mixcore.study import Study
 from mixcore.ui import datasets
 from mixcore.ui.glossary import HELP
 
-_UNFILTERED: dict[str, Any] = {"leagues": [], "from": None, "to": None, "bookmakers": [], "complete": False}
+_UNFILTERED: dict[str, Any] = {"leagues": [], "from": "First", "to": "Last", "bookmakers": [], "complete": False}
 _LINKED: dict[str, Any] = {"bind": "query-params"}
 
 
@@ -33,13 +33,11 @@ def leave_out(label: str, among: list[str]) -> None:
 
 def _filters(matches: Matches) -> dict[str, Any]:
     leagues = [name for name in matches.frame["competition"].cat.categories if name]
-    seasons = {int(label[:4]): label for label in sorted(matches.frame["season"].cat.categories)}
+    seasons = {label: int(label[:4]) for label in sorted(matches.frame["season"].cat.categories)}
     chosen = st.multiselect("Leagues", leagues, key="leagues", placeholder="All", help=HELP["leagues"], **_LINKED)
     left, right = st.columns(2, gap="small")
-    first = left.selectbox(
-        "From season", seasons.values(), None, key="from", placeholder="First", help=HELP["seasons"], **_LINKED
-    )
-    last = right.selectbox("To", seasons.values(), None, key="to", placeholder="Last", **_LINKED)
+    first = left.selectbox("From season", ["First", *seasons], key="from", help=HELP["seasons"], **_LINKED)
+    last = right.selectbox("To", ["Last", *reversed(seasons)], key="to", **_LINKED)
     names = {expert.label: expert.name for expert in matches.experts}
     experts = st.multiselect(
         "Bookmakers",
@@ -49,10 +47,10 @@ def _filters(matches: Matches) -> dict[str, Any]:
         help=HELP["experts"],
         **_LINKED,
     )
-    years = int(first[:4]) if first else min(seasons), int(last[:4]) if last else max(seasons)
+    years = sorted((seasons.get(first, min(seasons.values())), seasons.get(last, max(seasons.values()))))
     return {
         "leagues": tuple(sorted(chosen)),
-        "seasons": years if first or last else None,
+        "seasons": tuple(years) if first in seasons or last in seasons else None,
         "experts": tuple(sorted(names[label] for label in experts)),
         "complete": st.toggle("Only matches they all quoted", key="complete", help=HELP["complete"], **_LINKED),
     }

@@ -32,6 +32,10 @@ def note(text: str) -> None:
     st.caption(markdown(text))
 
 
+def metric(label: str, value: str, detail: str | None = None, help: str | None = None) -> None:
+    st.metric(label, value, detail, "off", delta_arrow="off", help=help, border=True)
+
+
 def chart(figure: Figure, key: str) -> None:
     st.plotly_chart(figure, key=key, config=_TOOLBAR)
 
