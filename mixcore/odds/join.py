@@ -39,6 +39,10 @@ def join(rows: pd.DataFrame, standard: Bools) -> Joined:
         | {name: rows[name] for name in ("file", "day", "outcome", "home_goals", "away_goals")}
         | {"group": exact, "row": np.arange(len(rows)), "standard": standard[rows["file"]]}
     )
+    if standard.all():
+        # Among these files only a fixture looks for a partner, so the years of played matches can stay out.
+        waiting = rows["day"][rows["outcome"] < 0].unique()
+        table = table[rows["day"].isin(np.add.outer(waiting, (-1, 0, 1)).ravel()) | (rows["id"] != "")]
     table = table.sort_values("outcome", kind="stable").drop_duplicates(["group", "file"], keep="last")
     names = _alike_names(rows, table, standard)
     links = pd.concat([_by_id(rows, table, names), _by_teams(rows, table, names)], ignore_index=True)
