@@ -22,6 +22,7 @@ from mixcore.questions.wording import LOSS_NAMES
 from mixcore.study import Settings, Study
 from mixcore.version import VERSION
 
+_HEADINGS = {"low": "95% from", "high": "to", "log": "Log loss", "rps": "RPS"}
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
 .verdict { font-size: 1.15rem; background: #eef4fc; padding: 1rem 1.25rem; border-radius: .5rem }
@@ -87,7 +88,8 @@ def _results(study: Study, algorithms: Sequence[Spec]) -> Iterator[str]:
     yield _tag(
         "p class=note",
         f"Difference is {LOSS_NAMES[study.settings.loss]} a match less the plain average's on the same matches, "
-        "with a 95% interval clustered by match day. Lower is better.",
+        "with a 95% interval clustered by match day. Lower is better. Brier, log loss and RPS can be compared "
+        "only between rows with the same matches.",
     )
     yield _table(standings(study, algorithms))
     yield _tag("h2", f"Weights under {label_of(algorithms[0])}")
@@ -111,4 +113,5 @@ def _chart(figure: Figure) -> str:
 
 
 def _table(frame: pd.DataFrame) -> str:
+    frame = frame.rename(columns=lambda name: _HEADINGS.get(name, name.capitalize()))
     return f"<div class=scroll>{frame.to_html(index=False, border=0, na_rep='–', float_format='{:.6f}'.format)}</div>"

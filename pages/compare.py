@@ -55,7 +55,8 @@ for column, loss, (figure, text) in zip(st.columns(2, gap="large"), LOSSES, char
 st.subheader("Standings", anchor=False)
 ui.note(
     f"In order of {LOSS_NAMES[study.settings.loss]} a match against the plain average, each on its own matches. "
-    "Brier, log loss and RPS can be compared only between rows with the same matches."
+    "Brier, log loss and RPS can be compared only between rows with the same matches. Among this many rows a finding"
+    " can be chance; the Bookmakers page allows for that."
 )
 ui.table(standings(study, algorithms), "standings")
 

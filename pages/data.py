@@ -10,11 +10,13 @@ from mixcore.ui import datasets, downloads, uploads
 
 study = ui.begin("Data")
 dataset = datasets.current()
+uploads.refusal()
 upload, download = st.columns(2, gap="large")
 with upload:
     st.subheader("Upload files", anchor=False)
     adding = not study.matches.simulated and st.toggle(
-        "Add to the data in use", help="Otherwise the new files take its place."
+        "Add to the data in use",
+        help="Otherwise the new files take its place. A model always joins the odds for its matches.",
     )
     uploads.uploader("Odds, results or a model's probabilities", dataset.recipe if adding else None)
     ui.note(
@@ -36,7 +38,6 @@ with download:
         downloads.football_data_panel()
     with live:
         downloads.odds_api_panel(dataset)
-uploads.refusal()
 
 read = summary(dataset.study)
 st.subheader("What was read", anchor=False)

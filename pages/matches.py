@@ -1,3 +1,4 @@
+import pandas as pd
 import streamlit as st
 
 from mixcore import ui
@@ -36,7 +37,8 @@ with listing:
         "predictions",
         {"prices": None} | ({} if len(leagues) > 1 else {"league": None}),
         whole=lambda: study.predictions(algorithm, rows),
-        height=min(35 * len(shown) + 38, 353),
+        phone={"fair_home": ("1", 50), "fair_draw": ("X", 50), "fair_away": ("2", 50)},
+        height="content" if len(shown) <= 10 else 364,
         on_select="rerun",
         selection_mode=["single-row-required", "single-cell"],
         key=f"match-{shown[0]}-{len(rows)}",
@@ -44,15 +46,10 @@ with listing:
 
 row = int(shown[picked.cells[0][0] if picked.cells else picked.rows[0] if picked.rows else 0])
 chosen = match.listing(study, algorithm, shown[shown == row]).iloc[0]
-day = chosen["date"]
+day, kickoff = chosen["date"], frame["kickoff"].iloc[row]
+when = f"{day:%A} {day.day} {day:%B %Y}" + ("" if pd.isna(kickoff) else f", {kickoff:%H:%M}")
 st.subheader(f"{markdown(chosen['home'])} v {markdown(chosen['away'])}", anchor=False)
-ui.note(
-    " · ".join(
-        filter(
-            None, [f"{day:%A} {day.day} {day:%B %Y}", chosen["league"], chosen["result"], f"{chosen['prices']} prices"]
-        )
-    )
-)
+ui.note(" · ".join(filter(None, [when, chosen["league"], chosen["result"], f"{chosen['prices']} prices"])))
 with st.container(horizontal=True):
     for outcome in OUTCOMES:
         fair = f"fair odds {chosen[f'fair_{outcome}']:.2f}"

@@ -26,7 +26,8 @@ with st.expander("Upload another model") if models else st.container():
     uploads.uploader(label, None if simulated else recipe)
     if simulated and not models and st.button("Try it with a simulated model", icon=":material/science:"):
         uploads.attempt_load(recipe.plus([SAMPLE_MODEL]))
-uploads.refusal()
+uploads.refusal("My model")
+uploads.offer_corrections(datasets.current(), "My model", wanted=not models)
 
 if models:
     with st.container(horizontal=True):
@@ -45,11 +46,10 @@ if models:
         st.subheader("With 95% intervals", anchor=False, help=ui.HELP["difference"])
         short = found.table.assign(comparison=["Model alone", "Aggregate with it"])
         ui.chart(
-            forest(
-                short, "comparison", f"Difference in {LOSS_NAMES[study.settings.loss]} from the market (left is better)"
-            ),
+            forest(short, "comparison", f"{LOSS_NAMES[study.settings.loss].capitalize()} less the market's"),
             "model-gaps",
         )
+        ui.note("Left of zero is better than the market.")
         ui.table(found.table, "model", {"matches": None, "finding": None})
     with right:
         st.subheader("The weight that it earned", anchor=False, help=ui.HELP["weight"])

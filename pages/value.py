@@ -6,8 +6,9 @@ from mixcore import ui
 from mixcore.catalogue import label_of
 from mixcore.charts import timelines
 from mixcore.odds.notices import counted
-from mixcore.questions.value import CAVEAT, Staking, backtest, flagged_quotes, value
+from mixcore.questions.value import CAVEAT, Staking, backtest, cautions, flagged_quotes, value
 from mixcore.questions.wording import percent
+from mixcore.text import markdown
 
 study = ui.begin("What is this price worth?")
 study.require_forecasts()
@@ -24,6 +25,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         width=250,
         **ui.KEPT,
     )
+    with_models = bool(study.panel.is_model.any()) and st.toggle("Include my model", key="with-models", **ui.KEPT)
     with st.popover("Staking rule", icon=":material/tune:"):
         rule = Staking(
             algorithm,
@@ -47,10 +49,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             st.number_input(
                 "Bankroll", 1.0, 1e9, usual.bankroll, 50.0, key="bankroll", help=ui.HELP["bankroll"], **ui.KEPT
             ),
+            with_models,
         )
 
 st.subheader("Coming matches", anchor=False)
 offers = value(study, rule)
+for caution in cautions(study, rule):
+    st.warning(markdown(caution), icon=":material/warning:")
 if offers.empty:
     ui.answer("This data has no coming matches. Download a league on the Data page to get its fixtures.")
 else:
@@ -60,7 +65,12 @@ else:
         f" {'has' if len(bets) == 1 else 'have'} a price with an edge above {rule.min_edge:.1%}."
     )
     everything = st.toggle("Show every outcome", bets.empty)
-    ui.table(offers if everything else bets, "value", {"algorithm": None, "league": None})
+    phone = {"outcome": ("Bet", 55), "best_price": ("Price", 55), "edge": ("Edge", 65)}
+    ui.table(offers if everything else bets, "value", {"algorithm": None, "league": None}, phone=phone)
+    ui.note(
+        f"An edge at an exchange is after {rule.commission:.1%} commission. Stakes are {rule.kelly:g} of Kelly's, on a"
+        f" bankroll of {rule.bankroll:,.0f}."
+    )
     if len(flagged := flagged_quotes(study)):
         st.warning(
             "These quotes are far from the other bookmakers' and look stale or mistyped. They are left out of the fair"

@@ -130,3 +130,12 @@ def test_a_model_in_football_datas_layout_joins():
         "Div,Date,HomeTeam,AwayTeam,FTR,pH,pD,pA\nE0,14/09/2024,Ash,Wolverhampton,H,.6,.25,.15",
     )
     assert (len(matches), [expert.name for expert in matches.experts]) == (1, ["B365", "Model"])
+
+
+def test_a_respelt_team_is_one_notice_however_often_it_plays():
+    fixtures = "\n".join(f"2024-09-{day},Man United,Team {day},2,4,4" for day in range(13, 30, 4))
+    model = fixtures.replace("Man United", "Manchester Utd").replace("2,4,4", ".5,.3,.2")
+    matches = read(f"Date,Home,Away,1,X,2\n{fixtures}", f"date,home,away,p_home,p_draw,p_away\n{model}")
+    assert (len(matches), len(matches.notices)) == (5, 1)
+    assert "5 matches joined loosely" in causes(matches)
+    assert "Manchester Utd" in causes(matches)

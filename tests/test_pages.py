@@ -181,3 +181,33 @@ def test_downloads_happen_only_on_a_click_and_open_the_next_start(site, monkeypa
     assert KEY not in text(app)
     assert start().selectbox(key="data").value == "Downloads"
     assert len(site.requests) == asked
+
+
+ODDS_FILE = "Date,Home,Away,Result,1,X,2\n2024-09-14,Ash,Birch,H,2,3.5,4"
+MODEL_FILE = "date,home,away,p_home,p_draw,p_away\n2024-09-14,Ash,Birch,.5,.3,.2"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "quotes"),
+    [(ODDS_FILE, MODEL_FILE, "2"), (MODEL_FILE, ODDS_FILE, "2"), (ODDS_FILE, MODEL_FILE.replace("Ash", "Elm"), "1")],
+    ids=["odds first", "model first", "other matches"],
+)
+def test_a_model_and_its_odds_do_not_replace_each_other(first, second, quotes):
+    app = upload(upload(start("data"), first, "first.csv"), second, "second.csv")
+    assert (figures(app)["Matches"], figures(app)["Usable quotes"]) == ("1", quotes)
+
+
+def test_a_models_columns_are_mapped_on_its_page_and_a_slip_keeps_the_form():
+    app = run(upload(start("data"), ODDS_FILE).switch_page("pages/model.py"))
+    upload(app, MODEL_FILE.replace("p_home,p_draw,p_away", "eins,null,zwei"), "mine.csv")
+    for label, column in (("Home price 1", "eins"), ("Away price 1", "zwei"), ("Draw price 1", "null")):
+        assert not app.metric
+        next(box for box in app.selectbox if box.label == label).select(column)
+        click(app, "Read with these columns")
+        assert [each.value for each in app.error] == ["My model has no draw column yet."] * (column != "null")
+    assert figures(app)["Rows used"] == "1"
+
+
+def test_shares_are_rounded_for_the_screen():
+    shown = start("matches").dataframe[1].value
+    assert shown["weight"].equals(shown["weight"].round(3))

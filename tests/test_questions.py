@@ -1,5 +1,7 @@
 """The statistics against scipy or a hand calculation, and the answers built on them."""
 
+from datetime import date, timedelta
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -18,8 +20,9 @@ from mixcore.paths import SAMPLE
 from mixcore.questions import bookmakers
 from mixcore.questions.calibration import calibration_verdict
 from mixcore.questions.differences import describe
+from mixcore.questions.match import listing
 from mixcore.questions.overview import prices_in_use
-from mixcore.questions.value import flagged_quotes
+from mixcore.questions.value import cautions, flagged_quotes
 from tests.making import read, read_frames
 
 
@@ -170,7 +173,7 @@ def test_a_lone_swapped_price_is_flagged_and_is_no_value():
         "date,home,away,p_home,p_draw,p_away\n2024-09-14,Ash,Birch,.5,.32,.18",
     )
     assert flagged_quotes(matches)["bookmaker"].tolist() == ["Odd one"]
-    offers = mc.value(matches)
+    offers = mc.value(matches, mc.Staking(with_models=True))
     assert offers["best_price"].tolist() == [1.8, 2.8, 5]
     assert not offers["stake"].any()
 
@@ -226,7 +229,7 @@ def test_a_swapped_price_is_judged_by_bookmakers_that_were_not_chosen_too():
     for matches in (among_others, beside_average):
         study = mc.Study(matches, experts=["Zed", "Model"])
         assert flagged_quotes(study)["bookmaker"].tolist() == ["Zed"]
-        assert not mc.value(study)["stake"].any()
+        assert not mc.value(study, mc.Staking(with_models=True))["stake"].any()
 
 
 def test_a_swapped_closing_price_does_not_move_the_closing_consensus():
@@ -309,3 +312,20 @@ def test_a_bad_argument_is_named(sample, call, cause):
 def test_numpy_numbers_are_numbers(sample):
     assert mc.Study(sample, seasons=np.int64(2025)).settings.seasons == (2025, 2025)
     assert mc.Staking(bankroll=np.int64(50)).bankroll == 50
+
+
+def test_a_model_makes_value_bets_only_when_asked():
+    odds = "Date,Home,Away,1,X,2\n2024-09-14,Ash,Birch,1.9,3.8,3.8"
+    matches = read(odds, "date,home,away,p_home,p_draw,p_away\n2024-09-14,Ash,Birch,.1,.1,.8")
+    assert mc.value(matches).equals(mc.value(read(odds)))
+    assert "leave out Model" in cautions(mc.Study(matches))[-1]
+    assert mc.value(matches, mc.Staking(with_models=True))["stake"].tolist()[2] > 0
+    with pytest.raises(mc.MixcoreError, match="has a result yet"):
+        mc.model_verdict(matches)
+
+
+@pytest.mark.parametrize(("days", "state"), [(-2, "no result"), (2, "upcoming")])
+def test_a_fixture_dated_before_today_is_not_called_upcoming(days, state):
+    study = mc.Study(read(f"Date,Home,Away,1,X,2\n{date.today() + timedelta(days)},Ash,Birch,2,4,4"))
+    assert listing(study, "aa", np.arange(1))["result"].tolist() == [state]
+    assert any("due before today" in each for each in cautions(study)) == (days < 0)

@@ -3,13 +3,14 @@
 import colorsys
 import zlib
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from mixcore.catalogue import BANDITS, CATALOGUE
-from mixcore.odds.bookmakers import KNOWN, Expert, known_code
+from mixcore.odds.bookmakers import Expert, known_code
 from mixcore.text import markup
 
 type Figure = Any
@@ -22,6 +23,13 @@ _PALETTE = [
 ]  # fmt: skip
 GREY, GOOD, BAD, ACCENT = "#8a8f98", "#12a182", "#e0453a", "#2f7ed8"
 OUTCOME_COLOURS = {"home": "#2f7ed8", "draw": "#8a8f98", "away": "#e8822a"}
+# Bookmakers that quote in the same years are furthest apart.
+_BOOKMAKERS = {
+    "B365": "#12a182", "PS": "#e8822a", "BW": "#d4b21c", "WH": "#2f5fc4", "IW": "#9467d8", "VC": "#3fb4d4",
+    "LB": "#e0453a", "1XB": "#8fbdf0", "BF": "#a5683c", "BFE": "#d76cc4", "BFD": "#6f7fe8", "BMGM": "#b9a27a",
+    "BV": "#3f7f8f", "CL": "#f2a09a", "PP": "#7a9a1f", "SKB": "#b03a6e", "BS": "#9aa7b8", "GB": "#7fcf6a",
+    "SB": "#e889b0", "SJ": "#7f6f9e", "SO": "#5f7f4f", "SY": "#cfa8e8",
+}  # fmt: skip
 _ALGORITHMS = {
     entry.label: colour
     for catalogue, palette in (
@@ -43,12 +51,11 @@ def algorithm_line(label: str) -> dict[str, Any]:
 
 def expert_colours(experts: Sequence[Expert]) -> dict[str, str]:
     """A known bookmaker has its own hue for good; the others take theirs in order."""
-    codes, spare = list(KNOWN), iter(range(len(KNOWN), 10**6))
-    places = {
-        e.label: codes.index(code) if (code := known_code(e.name)) and e.kind != "model" else next(spare)
-        for e in experts
+    spare = map(_hue, count(22))
+    return {
+        label: (kind != "model" and _BOOKMAKERS.get(known_code(name) or "")) or next(spare)
+        for name, kind, label in experts
     }
-    return {label: _hue(place) for label, place in places.items()}
 
 
 def colour_of(name: str, colours: dict[str, str]) -> str:

@@ -90,14 +90,15 @@ def value(
     kelly: Annotated[float, Option(help="The fraction of the Kelly stake.")] = 0.25,
     min_edge: Annotated[float, Option(help="The edge below which nothing is staked.")] = 0.02,
     bankroll: Annotated[float, Option(help="What stakes are shares of.")] = 100,
+    with_models: Annotated[bool, Option("--with-models", help="Let your models inform the fair odds.")] = False,
     as_json: Json = False,
 ) -> None:
     """What are the coming matches' prices worth, and how did the same rule do in the past?"""
-    rule = betting.Staking(algorithm, tuple(names(mine)), commission, kelly, min_edge, bankroll)
+    rule = betting.Staking(algorithm, tuple(names(mine)), commission, kelly, min_edge, bankroll, with_models)
     past = betting.backtest(job.study, rule)
     emit(
         as_json,
-        warnings=list(sources.drift_warnings(job.study).values()),
+        warnings=[*sources.drift_warnings(job.study).values(), *betting.cautions(job.study, rule)],
         coming=betting.value(job.study, rule),
         flagged=betting.flagged_quotes(job.study),
         backtest=past.figures,

@@ -1,5 +1,6 @@
 """Commands that serve the dashboard or reach the network."""
 
+import shlex
 import sys
 from collections import Counter
 from pathlib import Path
@@ -42,7 +43,7 @@ def fetch(
         )
         counts[status] += 1
     if in_place := counts["saved"] + counts["kept"]:
-        print(f"The files are in {store.folder()}")
+        print(f"The dashboard now opens on these files. Or run: mixcore compare {shlex.quote(str(store.folder()))}")
     require(in_place and not counts["failed"], f"{len(files) - in_place} of {len(files)} files could not be fetched")
 
 

@@ -49,8 +49,9 @@ def _halving(experts: int, rounds: int) -> Floats:
 _PAPER = ("aa", "agaa", "meta-aa")
 SCENARIOS = {
     "Example 1": Scenario(
-        "From Mhammedi and Williamson. Expert 1 always says ½. Expert 2 says ¼ for a spell and ¾ after it. "
-        "AGAA forgives the bad spell sooner than AA does, and ends ahead of both experts.",
+        "From Mhammedi and Williamson. The same one of two outcomes happens every round. Expert 1 always gives it ½; "
+        "expert 2 gives it ¼ for a bad spell, and ¾ after that. AGAA forgives the bad spell sooner than AA does, and "
+        "with the paper's 150 rounds and spell of 50 it ends ahead of both experts.",
         (Knob("Rounds", 60, 600, 150), Knob("Bad spell", 5, 200, 50)),
         lambda rounds, spell: _against_a_coin((0.25, min(spell, rounds)), (0.75, rounds - spell)),
         _PAPER,

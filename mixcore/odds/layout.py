@@ -19,6 +19,7 @@ type Choices = tuple[tuple[str, tuple[str, ...]], ...]
 
 TWO_WAY = "this is a two-outcome sport: it has no price for the draw, and mixcore forecasts home, draw and away"
 WINNER_FIRST = "it lists the winner first, so its columns give the result away and cannot be read as forecasts"
+HOW_TO_MAP = ". Map them on the Data page"
 _RESULTS = {"result", "score", "home_goals"}
 _ROW_LABELS = ("bookmaker", "model", "outcome", "snapshot", "market", "side", "kind", "period", "in_play")
 
@@ -110,8 +111,8 @@ def find_layout(top: list[list[str]], choices: Choices) -> tuple[int, Layout]:
 
 def unknown_columns(layout: Layout, missing: list[str], rows: list[list[str]], prefix: str = "") -> UnknownColumns:
     error = UnknownColumns(
-        f"{prefix}the columns were not recognised. Missing: {', '.join(missing)}. Found: {shown(layout.header)}. "
-        f"Map them on the Data page, with --map {missing[0]}=COLUMN, or with columns= in read_odds",
+        f"{prefix}the columns were not recognised. Missing: {', '.join(missing)}. Found: {shown(layout.header)}"
+        f"{HOW_TO_MAP}, with --map {missing[0]}=COLUMN, or with columns= in read_odds",
         list(layout.header),
         first_rows(layout, rows),
     )

@@ -68,3 +68,9 @@ class Matches:
         latest = played.groupby(self.frame["competition"]).transform("max")
         overtaken = (dates < latest) | (dates < played.max() - pd.Timedelta(days=31))
         return np.asarray((self.outcomes < 0) & ~overtaken)
+
+    @property
+    def overdue(self) -> Bools:
+        """Upcoming as far as the files know, but dated before today. A simulated league has no today."""
+        past = self.frame["date"].to_numpy() < pd.Timestamp.today().normalize().to_datetime64()
+        return np.asarray(self.upcoming & past & (not self.simulated))

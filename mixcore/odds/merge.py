@@ -101,16 +101,30 @@ def _drop_superseded(rows: pd.DataFrame, tables: Sequence[Table]) -> Bools:
     return np.asarray(~stale)
 
 
-def _report_joins(rows: pd.DataFrame, joined: Joined, tables: Sequence[Table]) -> None:
-    def shown(row: pd.Series) -> str:
-        return f"{row['home']} v {row['away']} on {np.datetime64(int(row['day']), 'D')}"
+def _shown(row: pd.Series) -> str:
+    return f"{row['home']} v {row['away']} on {np.datetime64(int(row['day']), 'D')}"
 
-    for one, other in joined.loosely[:_LOOSE_JOINS_LISTED]:
-        row, partner = rows.iloc[one], rows.iloc[other]
-        cause = f"{shown(row)} was joined loosely to {shown(partner)} in {tables[partner['file']].log.file}"
+
+def _report_loose(own: pd.DataFrame, partners: pd.DataFrame, tables: Sequence[Table]) -> None:
+    """One notice for each respelt team, and one for each match whose date differs."""
+    names = pd.concat(
+        own[["file", "line"]].assign(name=own[side], theirs=partners[side])[own[side] != partners[side]]
+        for side in ("home", "away")
+    )
+    for (_, name, theirs), respelt in names.groupby(["file", "name", "theirs"]):
+        _log_rows(respelt, tables, "match", f"joined loosely, taking {name} for {theirs}")
+    moved = np.flatnonzero(own["day"] != partners["day"])
+    for place in moved[:_LOOSE_JOINS_LISTED]:
+        row, partner = own.iloc[place], partners.iloc[place]
+        cause = f"{_shown(row)} was joined loosely to {_shown(partner)} in {tables[partner['file']].log.file}"
         tables[row["file"]].log.note(cause, int(row["line"]))
-    unlisted = rows.iloc[[row for row, _ in joined.loosely[_LOOSE_JOINS_LISTED:]]]
-    _log_rows(unlisted, tables, "more match", "joined loosely")
+    _log_rows(own.iloc[moved[_LOOSE_JOINS_LISTED:]], tables, "more match", "joined loosely, on another date")
+
+
+def _report_joins(rows: pd.DataFrame, joined: Joined, tables: Sequence[Table]) -> None:
+    if joined.loosely:
+        own, partners = (rows.take(side).reset_index() for side in np.transpose(joined.loosely))
+        _report_loose(own, partners, tables)
     if len(tables) == 1:
         return
     if all(table.standard for table in tables):
@@ -118,13 +132,13 @@ def _report_joins(rows: pd.DataFrame, joined: Joined, tables: Sequence[Table]) -
     # A file expects partners if it found some, or if no other file has any of its sources.
     firsts = rows[["match", "file", "line"]].drop_duplicates(["match", "file"])
     alone = ~firsts["match"].duplicated(keep=False).to_numpy()
-    own = [{quotes.source for quotes in table.quotes} for table in tables]
-    files_with = Counter(source for sources in own for source in sources)
-    strangers = np.array([all(files_with[source] == 1 for source in sources) for sources in own])
+    theirs = [{quotes.source for quotes in table.quotes} for table in tables]
+    files_with = Counter(source for sources in theirs for source in sources)
+    strangers = np.array([all(files_with[source] == 1 for source in sources) for sources in theirs])
     expects = (np.bincount(firsts["file"][~alone], minlength=len(tables)) > 0) | strangers
     expects &= np.array([not table.standard for table in tables])
     for _, lonely in firsts[alone & expects[firsts["file"]]].groupby("file"):
-        example = f", such as {shown(row)}" if (row := rows.iloc[lonely.index[0]])["day"] != MISSING else ""
+        example = f", such as {_shown(row)}" if (row := rows.iloc[lonely.index[0]])["day"] != MISSING else ""
         _log_rows(lonely, tables, "match", f"found no partner in the other files{example}")
 
 

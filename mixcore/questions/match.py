@@ -47,10 +47,12 @@ def listing(study: Study, algorithm: Spec, rows: np.ndarray) -> pd.DataFrame:
     """These rows' predictions, with the score or state of each match."""
     frame, table = study.panel.frame.iloc[rows], study.predictions(algorithm, rows)
     scores = frame["home_goals"].astype("Int64").astype(str) + "–" + frame["away_goals"].astype("Int64").astype(str)
-    states = np.where(study.matches.upcoming[study.panel.rows[rows]], "upcoming", "no result")
+    states = np.where(
+        (study.matches.upcoming & ~study.matches.overdue)[study.panel.rows[rows]], "upcoming", "no result"
+    )
     played = np.where(frame["home_goals"].notna(), scores, np.array(OUTCOMES)[frame["outcome"]])
     results = np.where(frame["outcome"] >= 0, played, states)
-    flags = np.where(study.panel.suspect[rows].any(axis=1), "an odd quote", "")
+    flags = np.where(study.panel.suspect[rows].any(axis=1), "odd quote", "")
     return table.drop(columns="league").assign(result=results, league=frame["competition"], flag=flags)
 
 

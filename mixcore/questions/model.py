@@ -55,6 +55,7 @@ def model_verdict(study: Study, model: str | None = None, algorithm: Spec = JUDG
     shared = quoted[among_quoted]
     require(len(shared), f"none of {label}'s matches has odds: check that its dates and teams are those of the odds")
     outcomes, days = joint.panel.outcomes[shared], joint.panel.days[shared]
+    require((outcomes >= 0).any(), f"none of {label}'s matches has a result yet, so it cannot be judged")
     without = score(market.run(algorithm).forecasts[in_market], outcomes, loss)
     alone = paired(score(joint.forecasts(name)[shared], outcomes, loss), without, days)
     added = paired(score(joint.run(algorithm).forecasts[shared], outcomes, loss), without, days)

@@ -26,7 +26,10 @@ CAVEAT = (
 
 @dataclass(frozen=True)
 class Staking:
-    """Stakes are shares of a fixed bankroll. No `bookmakers` means all; commission applies to exchanges."""
+    """Stakes are shares of a fixed bankroll. No `bookmakers` means all; commission applies to exchanges.
+
+    An untested model disagrees with every price, and that looks like value, so models count only `with_models`.
+    """
 
     algorithm: Spec = "meta-aa"
     bookmakers: tuple[str, ...] = ()
@@ -34,6 +37,7 @@ class Staking:
     kelly: float = 0.25
     min_edge: float = 0.02
     bankroll: float = 100.0
+    with_models: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(
@@ -67,25 +71,31 @@ class Backtest(NamedTuple):
 
 
 @remembered
-def _fair(study: Study, algorithm: Spec) -> Floats:
+def _fair(study: Study, algorithm: Spec, with_models: bool) -> Floats:
     """Forecasts made without the lone quotes, which would make everyone else's price look like value."""
-    study.require_forecasts()
-    if not study.panel.suspect.any():
+    panel, changes = study.panel, dict[str, object]()
+    if panel.suspect.any():
+        changes["screen"] = True
+    if panel.is_model.any() and not with_models:
+        changes["experts"] = tuple(expert.name for expert in panel.experts if expert.kind != "model")
+    if not changes:
         return study.run(algorithm).forecasts
-    clean, forecasts = study.aside(screen=True), np.full((len(study.panel.rows), 3), np.nan)
+    clean, forecasts = study.aside(**changes), np.full((len(study.matches), 3), np.nan)
     if len(clean.panel.rows):
-        forecasts[np.searchsorted(study.panel.rows, clean.panel.rows)] = clean.run(algorithm).forecasts
-    return forecasts
+        forecasts[clean.panel.rows] = clean.run(algorithm).forecasts
+    return forecasts[panel.rows]
 
 
 def _stakes(study: Study, rule: Staking, wanted: Bools) -> tuple[Ints, tuple[Floats, Offers, Floats]]:
     """The wanted rows that have a sound quote, and their forecasts, best offers and stakes."""
-    panel, fair = study.panel, _fair(study, rule.algorithm)
-    rows = np.flatnonzero(wanted & ~np.isnan(fair[:, 0]))
+    study.require_forecasts()
+    panel = study.panel
     mine = np.isin(panel.columns, find_experts(study.matches.experts, rule.bookmakers))
     require(mine.any(), f"there is no bookmaker to bet with: the chosen experts leave out {listed(rule.bookmakers)}")
     mine &= ~panel.is_model
     require(mine.any(), "there is no bookmaker to bet with: a model's probabilities are not prices")
+    fair = _fair(study, rule.algorithm, rule.with_models)
+    rows = np.flatnonzero(wanted & ~np.isnan(fair[:, 0]))
     forecasts, prices = fair[rows], panel.prices(rows)
     prices[panel.suspect[rows] | ~mine] = np.nan
     offers = best_offers(
@@ -122,6 +132,24 @@ def value(study: Study, rule: Staking = Staking()) -> pd.DataFrame:
     rows, found = _stakes(study, rule, study.matches.upcoming[study.panel.rows])
     listing = _listing(study, rows, found, np.ones((len(rows), 3)).nonzero())
     return listing.assign(algorithm=label_of(rule.algorithm))
+
+
+def cautions(study: Study, rule: Staking = Staking()) -> list[str]:
+    """What a bettor should know before reading `value`."""
+    panel, found = study.panel, []
+    if overdue := int(study.matches.overdue[panel.rows].sum()):
+        found.append(
+            f"{counted(overdue, 'match')} without a result {'was' if overdue == 1 else 'were'} due before today, so"
+            " those prices can no longer be had. Load newer fixtures."
+        )
+    if models := listed([expert.label for expert in panel.experts if expert.kind == "model"]):
+        found.append(
+            f"The fair odds include {models}. A model that only disagrees with the market also shows edges, so check"
+            " first that it adds something."
+            if rule.with_models
+            else f"The fair odds leave out {models}, and come from the bookmakers alone."
+        )
+    return found
 
 
 @remembered

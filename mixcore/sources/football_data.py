@@ -76,7 +76,7 @@ def fetch(files: Sequence[Wanted]) -> Iterator[Fetched]:
         if wanted.season and when and when >= datetime(wanted.season + 1, 8, 15):
             yield Fetched(wanted.path, "kept", "a finished season")
         elif failures >= _GIVE_UP_AFTER:
-            yield Fetched(wanted.path, "failed", "not tried, as the last requests all failed; try again later")
+            yield Fetched(wanted.path, "failed", "not tried, as the last few files all failed")
         else:
             result = _fetch_one(wanted)
             failures = failures + 1 if result.status == "failed" else 0

@@ -33,7 +33,7 @@ def save(path: str, body: bytes) -> None:
             Path(draft.name).replace(target)
     except OSError as error:
         raise MixcoreError(
-            f"cannot write to {target.parent} ({error.strerror}); set MIXCORE_HOME to a folder that can"
+            f"cannot write to {folder()} ({error.strerror}); set MIXCORE_HOME to a writable folder"
         ) from None
 
 

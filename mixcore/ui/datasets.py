@@ -84,8 +84,34 @@ def current() -> Dataset:
 
 def load(recipe: Recipe) -> None:
     """Make this the data in use. If it cannot be read, the error is raised and nothing changes."""
-    st.session_state[YOURS] = _read(recipe, show_progress=True)
+    arrived = _read(recipe, show_progress=True)
+    st.session_state[YOURS] = _model_with_odds(current(), arrived) or arrived
     switch_to(YOURS)
+
+
+def use_downloads() -> None:
+    before = current()
+    if _only_models(before) and (joined := _model_with_odds(before, _downloads(store.signature()))):
+        st.session_state[YOURS] = joined
+        switch_to(YOURS)
+    else:
+        switch_to(DOWNLOADS)
+
+
+def _only_models(dataset: Dataset) -> bool:
+    is_model = dataset.study.matches.is_model
+    return bool(len(is_model) and is_model.all())
+
+
+def _model_with_odds(before: Dataset, arrived: Dataset) -> Dataset | None:
+    """A model is no use without the odds for its matches, so neither takes the other's place."""
+    if _only_models(before) == _only_models(arrived) or before.study.matches.simulated:
+        return None
+    old, new = before.recipe, arrived.recipe
+    if set(old.names) & set(new.names):
+        return None
+    joined = _read(Recipe(old.files + new.files, old.columns + new.columns, new.dates or old.dates))
+    return joined if len(joined.study.matches) < len(before.study.matches) + len(arrived.study.matches) else None
 
 
 def switch_to(source: str) -> None:

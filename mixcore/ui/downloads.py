@@ -36,11 +36,11 @@ def football_data_panel() -> None:
         if len(missed) < len(results):
             st.success(f"{counted(len(results) - len(missed), 'file')} in place.", icon=":material/check:")
         if missed:
-            st.warning(
-                "Not fetched:\n"
-                + "".join(f"\n- {markdown(path)}: {markdown(detail)}" for path, _, detail in missed[:12])
-                + "\n- …" * (len(missed) > 12)
-            )
+            causes: dict[str, list[str]] = {}
+            for path, _, detail in missed:
+                causes.setdefault(detail, []).append(path)
+            lines = (f"{', '.join(paths[:6])}{', …' * (len(paths) > 6)}: {cause}" for cause, paths in causes.items())
+            st.warning("Not fetched:\n" + "".join(f"\n- {markdown(line)}" for line in lines))
     changing = [file for file in store.histories() if file.parent.name in ("new", football_data.season_folder(now))]
     if times := [when for file in changing if (when := store.fetched_at(file))]:
         st.caption(f"The current season was fetched {_ago(min(times))}. Finished seasons are never fetched again.")
@@ -53,7 +53,7 @@ def _download(files: list[football_data.Wanted]) -> None:
         bar.progress(len(results) / len(files), f"Downloading… {len(results)} of {len(files)}")
     st.session_state["fetched"] = results
     if store.histories() and any(each.status in ("saved", "kept") for each in results):
-        datasets.switch_to(datasets.DOWNLOADS)
+        datasets.use_downloads()
     st.rerun()
 
 

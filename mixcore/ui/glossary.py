@@ -63,7 +63,7 @@ COLUMNS: dict[str, Any] = {
     "month": DateColumn("Month", format="MMM YYYY"),
     **{
         f"p_{name}": ProgressColumn(
-            name.title(), format="percent", step=0.001, min_value=0, max_value=1, color=colour, width=110
+            name.title(), format="percent", step=0.001, min_value=0, max_value=1, color=colour, width=100
         )
         for name, colour in OUTCOME_COLOURS.items()
     },

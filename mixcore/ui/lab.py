@@ -31,7 +31,7 @@ def scenarios() -> None:
             bound = None if curve.bound is None else f"bound {curve.bound[-1]:.2f}".replace("-", "−")
             metric(f"{label}: final regret", f"{curve.regret[-1]:+.2f}".replace("-", "−"), bound, help=HELP["regret"])
     chart(regret(found, gaps=False), "scenario-chart")
-    note(f"Brier loss. {caption(found)}")
+    note(f"Brier loss, whatever the sidebar says. {caption(found)}")
 
 
 def one_round() -> None:

@@ -17,6 +17,8 @@ _LINKED: dict[str, Any] = {"bind": "query-params"}
 def draw() -> Study:
     if source := datasets.arrival():
         st.session_state.update(_UNFILTERED, data=source)
+    elif st.query_params.get("data") == datasets.YOURS and datasets.YOURS not in datasets.available():
+        st.toast("Your files last only as long as their tab. Add them again on the Data page.", duration="long")
     with st.sidebar:
         st.selectbox("Data", datasets.available(), key="data", help=HELP["data"], on_change=clear_filters, **_LINKED)
         root = datasets.current().study

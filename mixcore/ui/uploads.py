@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from mixcore.errors import MixcoreError
 from mixcore.odds.files import File
 from mixcore.odds.fixtures import AMBIGUOUS_DATES
-from mixcore.odds.layout import UnknownColumns, describe
+from mixcore.odds.layout import HOW_TO_MAP, UnknownColumns, describe
 from mixcore.odds.matches import OUTCOMES
 from mixcore.odds.quotes import UNNAMED_BOOKMAKER
 from mixcore.odds.tables import NO_ODDS, preview
@@ -55,28 +55,32 @@ def uploader(label: str, onto: Recipe | None) -> None:
         attempt_load((onto or Recipe(())).plus([File(file.name, file.getvalue()) for file in files]))
 
 
-def refusal() -> None:
+def refusal(unnamed: str = UNNAMED_BOOKMAKER) -> None:
     """Why the last upload was refused, and the way to map its columns if that would help."""
     if refused := st.session_state.get("refusal"):
-        message, recipe, columns = refused
+        message, recipe, sample = refused
         st.error(f"{markdown(message)}. The data in use has not changed.", icon=":material/error:")
-        if columns:
-            _mapper(recipe, *columns)
+        if sample:
+            _mapper(recipe, unnamed, *sample)
 
 
-def attempt_load(recipe: Recipe) -> None:
+def attempt_load(recipe: Recipe, in_form: bool = False) -> None:
+    """A form stays on screen with its error, so that it can be corrected."""
     try:
         datasets.load(recipe)
         st.session_state.pop("refusal", None)
     except UnknownColumns as error:
-        st.session_state["refusal"] = str(error), recipe, (error.columns, error.preview)
+        st.session_state["refusal"] = str(error).rpartition(HOW_TO_MAP)[0], recipe, (error.columns, error.preview)
     except MixcoreError as error:
+        if in_form:
+            st.error(f"{markdown(error)}.", icon=":material/error:")
+            return
         st.session_state["refusal"] = str(error), None, None
     st.rerun()
 
 
-def offer_corrections(dataset: Dataset) -> None:
-    """Let the user settle what the reader had to assume, or could not find."""
+def offer_corrections(dataset: Dataset, unnamed: str = UNNAMED_BOOKMAKER, wanted: bool = False) -> None:
+    """Let the user settle what the reader had to assume, or could not find. `wanted` opens the form at once."""
     recipe, notices = dataset.recipe, dataset.study.matches.notices
     if ambiguous := next((each for each in notices if each.cause.startswith(AMBIGUOUS_DATES)), None):
         other = "day-first" if recipe.dates == "month-first" else "month-first"
@@ -90,20 +94,20 @@ def offer_corrections(dataset: Dataset) -> None:
     file = next(
         (
             file
-            for file in recipe.files
+            for file in reversed(recipe.files)
             if isinstance(file, File) and any(name.startswith(file.name) for name in unpriced)
         ),
         None,
     )
     if file and "refusal" not in st.session_state:
         with st.expander(
-            f"No odds were found in {markdown(file.name)}. If it has some, show where",
-            not dataset.study.matches.experts,
+            f"No odds or probabilities were found in {markdown(file.name)}. If it has some, show where",
+            wanted or not dataset.study.matches.experts,
         ):
-            _mapper(recipe, *preview(file, recipe.columns))
+            _mapper(recipe, unnamed, *preview(file, recipe.columns))
 
 
-def _mapper(recipe: Recipe, header: list[str], rows: list[list[str]]) -> None:
+def _mapper(recipe: Recipe, unnamed: str, header: list[str], rows: list[list[str]]) -> None:
     names = list(dict.fromkeys(name for name in header if name))
     st.dataframe(pd.DataFrame({name: [row[header.index(name)] for row in rows] for name in names}), hide_index=True)
     found = {role: header[column] for role, column in describe(tuple(header), recipe.columns).roles.items()}
@@ -113,16 +117,20 @@ def _mapper(recipe: Recipe, header: list[str], rows: list[list[str]]) -> None:
             role: (cell.selectbox(label, names, names.index(found[role]) if role in found else None),)
             for cell, (role, label) in zip([*st.columns(4), *st.columns(4)], _ROLES.items(), strict=True)
         }
-        st.caption("Then one row for each bookmaker or model whose columns were not recognised.")
+        st.caption("Then one row for each bookmaker's prices or model's probabilities that were not recognised.")
         for number in (1, 2, 3):
             first, *cells = st.columns(4)
-            name = first.text_input(
-                f"Source {number}", placeholder="Its name"
-            ).strip() or f"{UNNAMED_BOOKMAKER} {number}".removesuffix(" 1")
+            default = f"{unnamed} {number}".removesuffix(" 1")
+            name = first.text_input(f"Source {number}", placeholder=default).strip() or default
             chosen[name] = tuple(
                 cell.selectbox(f"{outcome.title()} price {number}", names, None)
                 for cell, outcome in zip(cells, OUTCOMES, strict=True)
             )  # type: ignore[assignment]
-        if st.form_submit_button("Read with these columns", type="primary"):
-            given = {key: tuple(filter(None, columns)) for key, columns in chosen.items() if any(columns)}
-            attempt_load(replace(recipe, columns=tuple((dict(recipe.columns) | given).items())))
+        if not st.form_submit_button("Read with these columns", type="primary"):
+            return
+        given: dict[str, Any] = {key: columns for key, columns in chosen.items() if any(columns)}
+        for key, columns in given.items():
+            if None in columns:
+                st.error(f"{markdown(key)} has no {OUTCOMES[columns.index(None)]} column yet.", icon=":material/error:")
+                return
+        attempt_load(replace(recipe, columns=tuple((dict(recipe.columns) | given).items())), in_form=True)

@@ -50,14 +50,26 @@ def table(
     name: str,
     columns: dict[str, Any] | None = None,
     whole: Callable[[], pd.DataFrame] | None = None,
+    phone: dict[str, tuple[str, int]] | None = None,
     **options: Any,
 ) -> Any:
-    """Show a frame with its download. `whole` gives the download where the frame is only a part."""
+    """Show a frame with its download. `whole` gives the download where the frame is only a part.
+
+    `phone` has the columns, with short headings and widths, that a phone shows first beside each match.
+    """
     config = {column: COLUMNS.get(column, column.replace("_", " ").capitalize()) for column in frame.columns} | (
         columns or {}
     )
-    options.setdefault("height", "content" if len(frame) <= 16 else 420)
-    shown = st.dataframe(frame.head(_MOST_ROWS), hide_index=True, column_config=config, placeholder="", **options)
+    options.setdefault("height", "content" if len(frame) <= 20 else 430)
+    # Streamlit cuts a number off at its column's step instead of rounding it.
+    shares = [name for name, each in config.items() if isinstance(each, dict) and each["type_config"].get("step")]
+    top = frame.head(_MOST_ROWS).round(dict.fromkeys(shares, 3))
+    if phone and "Mobi" in st.context.headers.get("User-Agent", ""):
+        top["match"] = top.pop("home").astype(str) + " v " + top.pop("away").astype(str)
+        top = top[list(dict.fromkeys(["match", *phone, *top.columns]))]
+        for column, (heading, width) in ({"match": ("Match", 170)} | phone).items():
+            config[column] = COLUMNS.get(column, {}) | {"label": heading, "width": width}
+    shown = st.dataframe(top, hide_index=True, column_config=config, placeholder="", **options)
     label = "Download CSV" if len(frame) <= _MOST_ROWS else f"Showing {_MOST_ROWS:,} rows: download all {len(frame):,}"
     # The byte-order mark is what makes Excel read accents rightly.
     st.download_button(
