@@ -1,5 +1,7 @@
 """What surrounds every page: navigation, the sidebar, the title and the handling of errors."""
 
+import ctypes
+import platform
 import runpy
 from contextvars import ContextVar
 from typing import Any
@@ -23,6 +25,11 @@ _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 142 32">
 # The theme has no setting for side padding, and the usual 5rem each side costs a laptop two table columns.
 _STYLE = """<style>@media (min-width: 768px) { .stMainBlockContainer { padding-inline: 2.5rem } }</style>"""
 _study: ContextVar[Study | None] = ContextVar("study", default=None)
+
+# Every click runs in a new thread, and glibc would keep each thread's freed arrays instead of returning them.
+_M_MMAP_THRESHOLD = -3
+if platform.libc_ver()[0] == "glibc":
+    ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1_000_000)
 
 
 def page(name: str, title: str, icon: str, default: bool = False) -> Any:
