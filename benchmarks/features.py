@@ -49,8 +49,10 @@ def run(sets):
     report("reading", [seconds(lambda path=path: loaded.append(mc.read_odds(path))) for path in sets.all.values()])
     panels = [mc.Study(matches).panel for matches in loaded]
     for name, job in FEATURES.items():
-        # The first turn on a large set mostly times the system handing out fresh memory.
-        report(name, [min(_afresh(job, panel) for _ in range(3)) for panel in panels])
+        turns = (3, 2, 1, 2)
+        report(
+            name, [min(_afresh(job, panel) for _ in range(count)) for panel, count in zip(panels, turns, strict=True)]
+        )
 
 
 def _afresh(job, panel):
