@@ -47,15 +47,12 @@ def run(sets):
         row(name, *map(duration, times), f"{times[2] / times[1]:.1f}×")
 
     report("reading", [seconds(lambda path=path: loaded.append(mc.read_odds(path))) for path in sets.all.values()])
-    panels = [mc.Study(matches).panel for matches in loaded]
+    turns = (3, 2, 1, 2)  # for each set: the larger it is, the fewer
     for name, job in FEATURES.items():
-        turns = (3, 2, 1, 2)
-        report(
-            name, [min(_afresh(job, panel) for _ in range(count)) for panel, count in zip(panels, turns, strict=True)]
-        )
+        report(name, [min(_afresh(job, each) for _ in range(n)) for each, n in zip(loaded, turns, strict=True)])
 
 
-def _afresh(job, panel):
-    study = mc.Study(panel.matches)
+def _afresh(job, matches):
+    study = mc.Study(matches)
     study.run("mean")
     return seconds(partial(job, study))
